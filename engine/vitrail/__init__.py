@@ -1,0 +1,1 @@
+"""Vitrail: a real-time VJ engine."""

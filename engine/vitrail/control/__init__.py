@@ -1,0 +1,1 @@
+"""MIDI, OSC, keys and audio: what moves the show."""

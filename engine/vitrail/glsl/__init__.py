@@ -1,0 +1,1 @@
+"""Shader text in, shader text out. No GL, no devices."""

@@ -1,0 +1,1 @@
+"""Programs, targets and the frame function."""

@@ -1,0 +1,1 @@
+"""The show as plain data, and every change to it. No GL, no devices."""

@@ -23,7 +23,7 @@ class Param:
     ranges: tuple[tuple[float, float], ...] = ((0.0, 1.0),)
     description: str = ""
     label: str = ""
-    choices: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()  # for text, the usual values
     # What a shader gets for each choice; its position if this is empty.
     codes: tuple[int, ...] = ()
     # Nobody declared the range, so a show's own value widens it instead of being clamped.
@@ -70,10 +70,10 @@ class Param:
             units = _numbers(raw)
             pairs = zip(units, self.ranges, strict=False)
             return self.coerce([low + unit * (high - low) for unit, (low, high) in pairs])
-        if self.kind in ("bool", "trigger", "text"):
+        if self.kind in ("bool", "trigger", "text") and not self.choices:
             return self.coerce(raw)
         unit = _clamp(_number(raw), (0.0, 1.0))
-        if self.kind == "choice":
+        if self.choices:
             return self.choices[min(int(unit * len(self.choices)), len(self.choices) - 1)]
         return self.coerce(self.low + unit * (self.high - self.low))
 
@@ -96,6 +96,8 @@ class Param:
         return (float(value),)
 
     def _choice(self, raw: object) -> str:
+        if isinstance(raw, bool) and "true" in self.choices:
+            raw = str(raw)
         if isinstance(raw, str):
             for choice in self.choices:
                 if choice.casefold() == raw.casefold():

@@ -1,0 +1,170 @@
+"""The address tree: finds the control behind an address, and lists them all."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from vitrail.param import Param, Value
+from vitrail.problem import Problem, suggest
+from vitrail.show import cues, fields, layer_controls, modulators, tempo
+from vitrail.show.control import Control, Section, stored
+from vitrail.show.model import MASTER, Layer
+
+if TYPE_CHECKING:
+    from vitrail.show.board import Board
+
+_MAX_CACHED = 20_000
+
+
+class Tree:
+    """Sections are built when first asked for, and dropped when their structure changes."""
+
+    def __init__(self, board: "Board") -> None:
+        self._board = board
+        self._builders: dict[str, Callable[[], Section]] = {
+            "/layer": partial(layer_controls.stack_section, board),
+            MASTER: partial(layer_controls.master_section, board),
+            "/pointer": _pointer_section,
+            "/tempo": partial(tempo.section, board),
+            "/cue": partial(cues.section, board),
+            "/autopilot": lambda: board.autopilot.section(),
+            "/mod": partial(modulators.section, board, "/mod"),
+            "/macro": partial(modulators.section, board, "/macro"),
+            "/show": lambda: board.history.section(),
+        }
+        self._sections: dict[str, Section] = {}
+        self._added: dict[str, Control] = {}
+        self._reported: dict[str, Value] = {}
+        self._found: dict[str, Control] = {}
+        # It grows whenever addresses, or their ranges, may have changed.
+        self.revision = 0
+
+    def find(self, address: str) -> Control:
+        control = self.lookup(address)
+        if control is None:
+            raise Problem(f"there is no address {address[:120]}.{self._nearest(address)}")
+        return control
+
+    def lookup(self, address: str) -> Control | None:
+        """Also takes any letter case, a layer's name or id, `selected`, and views of a value."""
+        control = self._found.get(address)
+        if control is None and (control := self._resolve(address)):
+            if len(self._found) > _MAX_CACHED:
+                self._found.clear()
+            self._found[address] = control
+        return control
+
+    def items(self) -> Iterator[tuple[str, Control]]:
+        """Every address once, with layers by position."""
+        for place, layer in enumerate(self._board.show.layers, 1):
+            yield from _spelt(f"/layer/{place}", self._section(layer.key))
+        for prefix in self._builders:
+            yield from _spelt(prefix, self._section(prefix))
+        yield from self._added.items()
+
+    def add(self, address: str, control: Control) -> None:
+        """Gives an address to something outside the show, such as a device."""
+        self._added[address] = control
+        self._changed()
+
+    def remove(self, address: str) -> None:
+        self._reported.pop(address, None)
+        if self._added.pop(address, None):
+            self._changed()
+
+    def report(self, address: str, value: Value, description: str) -> bool:
+        """Sets a read-only value, and tells whether that changed it."""
+        if self._reported.get(address) == value:
+            return False
+        if address not in self._reported:
+            read = partial(self._reported.__getitem__, address)
+            self.add(address, Control(_param_like(value, description), read=read))
+        self._reported[address] = value
+        return True
+
+    def forget(self, prefix: str | None = None) -> None:
+        # Only `cues` changes the cue section, which is the one that can be large.
+        for key in [prefix] if prefix else [key for key in self._sections if key != "/cue"]:
+            self._sections.pop(key, None)
+        self._changed()
+
+    def layer(self, word: str) -> Layer | None:
+        """The layer that one part of an address names."""
+        layers = self._board.show.layers
+        if word.isdecimal():
+            return layers[int(word) - 1] if len(word) < 5 and 0 < int(word) <= len(layers) else None
+        word = word.casefold()
+        if word == "selected":
+            return self._board.show.layer(self._board.selected) or next(iter(layers), None)
+        named = (layer for layer in layers if layer.name and layer.name.casefold() == word)
+        return next(named, None) or next((x for x in layers if x.id.casefold() == word), None)
+
+    def _changed(self) -> None:
+        self._found.clear()
+        self.revision += 1
+
+    def _section(self, prefix: str) -> Section:
+        if prefix not in self._sections:
+            if prefix in self._builders:
+                self._sections[prefix] = self._builders[prefix]()
+            elif layer := self._board.show.layer(prefix):
+                self._sections[prefix] = layer_controls.layer_section(self._board, layer)
+        return self._sections.get(prefix, {})
+
+    def _split(self, address: str) -> tuple[str, str]:
+        head, _, tail = address[1:].partition("/")
+        word, _, rest = tail.partition("/")
+        if head.casefold() == "layer" and rest and (layer := self.layer(word)):
+            return layer.key, rest
+        prefix = address[:1] + head.casefold()
+        return prefix, cues.alias(self._board, tail) if prefix == "/cue" else tail
+
+    def _resolve(self, address: str, views: int = 2) -> Control | None:
+        if control := self._added.get(address):
+            return control
+        prefix, tail = self._split(address)
+        section = self._section(prefix)
+        if control := section.get(tail):
+            return control
+        start, _, last = address.rpartition("/")
+        if views and start and (whole := self._resolve(start, views - 1)):
+            if last.casefold() != "normalized":
+                if part := whole.part(last.casefold()):
+                    return part
+            elif whole.param.kind != "text" or whole.param.choices:
+                return whole.normalized()
+        tail = tail.casefold()
+        return next((section[name] for name in section if name.casefold() == tail), None)
+
+    def _nearest(self, address: str) -> str:
+        prefix, tail = self._split(address)
+        if prefix == "/layer" and tail.partition("/")[0].isdecimal():
+            return f" The show has {len(self._board.show.layers)} layers, counted from 1."
+        if section := self._section(prefix):
+            start = address[: len(address) - len(tail)]
+            names = [*section, *(n[len(prefix) + 1 :] for n in self._added if n.startswith(prefix))]
+            if near := suggest(tail, names):
+                return near.replace('"', f'"{start}', 1)
+        return suggest(address, (name for name, _ in self.items()))
+
+
+def _spelt(prefix: str, section: Section) -> Iterator[tuple[str, Control]]:
+    return ((f"{prefix}/{tail}" if tail else prefix, each) for tail, each in section.items())
+
+
+def _pointer_section() -> Section:
+    return {"": Control(fields.POINTER, "/pointer"), **stored("/pointer", fields.POINTER_FIELDS)}
+
+
+def _param_like(value: Value, description: str) -> Param:
+    """A reported value has no range."""
+    match value:
+        case bool():
+            return Param("bool", False, description=description)
+        case int():
+            return Param("int", 0, description=description, guessed=True)
+        case str():
+            return Param("text", "", description=description)
+        case tuple():
+            return Param("vector", value, ((0, 1),) * len(value), description, guessed=True)
+    return Param("float", description=description, guessed=True)

@@ -1,0 +1,103 @@
+"""Turns a command's TARGET (a show, a shader, a library name or a folder) into a show."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vitrail import folders, tomlfile
+from vitrail.glsl.load import SUFFIXES, load_shader
+from vitrail.problem import Problem
+from vitrail.show.board import Board
+from vitrail.show.library import Library, Loader, stem
+from vitrail.show.model import MAX_SCENES, Launch, Layer, Show, Unit
+from vitrail.show.reading import Document, read_show
+from vitrail.show.units import listed, new_unit
+
+LOADERS: dict[str, Loader] = dict.fromkeys(SUFFIXES, load_shader)
+BUNDLED = (folders.SCENES, folders.SHADERS / "effects", folders.SHADERS / "transitions")
+# What an effect or a transition is shown on when it is played alone.
+SAMPLE_SCENES = ("mandelbrot", "gradient")
+
+
+@dataclass
+class Opened:
+    document: Document
+    library: Library
+    path: Path | None = None  # of the show file, if the target is one
+    text: str = ""
+
+    def board(self, clock: Callable[[], float], settings: Sequence[str] = ()) -> Board:
+        """A board for the show, with each `ADDRESS=VALUE` of `--set` applied."""
+        board = Board(self.document.show, self.library, clock, self.document.cues)
+        for setting in settings:
+            address, has_value, value = setting.partition("=")
+            board.set(f"/{address.strip().lstrip('/')}", value if has_value else None, "--set")
+        # The show starts as it was set, with no fade to get there.
+        board.schedule.run(float("inf"))
+        board.show.glides.clear()
+        for layer in board.show.chains:
+            layer.launches = [Launch(each.scene) for each in layer.launches[-1:]]
+            layer.effects = [each for each in layer.effects if each.leaves == float("inf")]
+        board.history.clear()
+        board.restructured()
+        return board
+
+
+def library_for(base: Path, libraries: Sequence[Path] = (), own: bool = True) -> Library:
+    """The show's folder (if `own`), then the user's libraries, then what is bundled."""
+    for folder in libraries:
+        if not folder.is_dir():
+            raise Problem("this library folder does not exist.", folder)
+    return Library(base.resolve(), [*([base] if own else []), *libraries, *BUNDLED], LOADERS)
+
+
+def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
+    path = Path(target).expanduser() if target else folders.DEMO
+    if path.suffix.lower() == ".toml":
+        path = path.resolve()
+        text, library = tomlfile.read_text(path), library_for(path.parent, libraries)
+        return Opened(read_show(text, path, library), library, path, text)
+    if path.is_dir():
+        return _open_folder(path.resolve(), libraries)
+    if path.is_file():
+        library = library_for(path.parent, libraries)
+        return _open_one(library, path.name, str(library.base / path.name))
+    library = library_for(Path.cwd(), libraries, own=False)
+    return _open_one(library, str(target), library.locate(str(target), None))
+
+
+def _playing(layer: Layer, scene: Unit) -> Layer:
+    layer.launches = [Launch(scene)]
+    return layer
+
+
+def _open_one(library: Library, name: str, path: str) -> Opened:
+    role = library.load(path).role
+    bundled = library_for(folders.SCENES)
+    scenes = [(each, bundled.find(each, "scene")) for each in SAMPLE_SCENES if role != "scene"]
+    show = Show()
+    for place, scene in enumerate(scenes[: 2 if role == "transition" else 1] or [(name, path)], 1):
+        layer = Layer(f"/layer/layer-{place}")
+        show.layers.append(_playing(layer, listed(layer, *scene)))
+    if role == "effect":
+        show.layers[0].effects.append(new_unit("/layer/layer-1/fx", name, path, []))
+    elif role == "transition":
+        show.master.transition = new_unit("/master/transition", name, path, [])
+        show.values |= {"/layer/layer-1/side": "a", "/layer/layer-2/side": "b"}
+        show.values["/master/crossfader"] = 0.5
+    return Opened(Document(show), library)
+
+
+def _open_folder(folder: Path, libraries: Sequence[Path]) -> Opened:
+    """One layer that lists every file, under the autopilot. It skips what is not a scene."""
+    library = library_for(folder, libraries)
+    layer = Layer("/layer/layer-1")
+    for place, path in enumerate(list(library.files(folder))[:MAX_SCENES], 1):
+        name = stem(path) if library.find(stem(path), None) == path else ""
+        name = name or Path(path).relative_to(folder).as_posix()
+        layer.scenes.append(Unit(f"{layer.key}/scene/{place}", name, path))
+    for unit in layer.scenes:
+        if (shader := library.shader(unit.path)) and shader.role == "scene":
+            show = Show([_playing(layer, unit)], values={"/autopilot/on": True})
+            return Opened(Document(show), library)
+    raise Problem("this folder has no scene that can be loaded. `vitrail check` says why.", folder)

@@ -1,0 +1,150 @@
+"""Reads users' TOML files so that every mistake can name its file and line."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from vitrail.problem import Problem, suggest
+
+MAX_BYTES = 16 * 2**20
+REQUIRED: Any = object()
+_MARK = "vitrail-looks-for-this-line"
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise Problem(f"the file is larger than {MAX_BYTES >> 20} MiB.", path)
+        # Bytes of a legacy encoding are carried through, so that a save keeps such comments.
+        return path.read_bytes().decode("utf-8-sig", "surrogateescape")
+    except OSError as error:
+        raise Problem(f"cannot read it: {error.strerror}.", path) from None
+
+
+def parse(text: str, path: Path) -> "Table":
+    try:
+        return Table(tomllib.loads(text), path, text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") + 1
+        mend = " Text needs straight quotes, and a decimal a point with digits on both sides."
+        if "\0" in text:
+            mend = " Save the file as UTF-8, not UTF-16."
+        elif "\\" in text.split("\n")[line - 1]:
+            mend = " Write paths with / or inside 'single quotes'."
+        elif "overwrite" in cause or "twice" in cause:
+            mend = " A key is given twice, or a [[table]] lacks its second pair of brackets."
+        raise Problem(f"not valid TOML: {cause}.{mend}", path, line) from None
+    except RecursionError:
+        raise Problem("its lists or tables are nested too deeply.", path) from None
+
+
+def load(path: Path) -> "Table":
+    return parse(read_text(path), path)
+
+
+@dataclass
+class Table:
+    """One table of a file. Ask for every key that it may have, then call `finish`."""
+
+    data: dict[str, Any]
+    path: Path
+    text: str
+    place: tuple[str | int, ...] = ()
+    _asked: set[str] = field(default_factory=set)
+
+    def get(self, key: str, kind: Any = Any, default: Any = None) -> Any:
+        """The value as `kind` (any type that msgspec converts to), or `default` if left out."""
+        self._asked.add(key)
+        if key not in self.data:
+            if default is REQUIRED:
+                for typed in self.data.keys() - self._asked:
+                    if suggest(typed, [key]):
+                        raise self._unknown(typed)
+                raise self.problem(f'"{key}" is missing here.')
+            return default
+        try:
+            return msgspec.convert(self.data[key], kind)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            raise self.problem(f"{key}: {error}.", key) from None
+
+    def table(self, key: str) -> "Table":
+        return Table(self.get(key, dict, {}), self.path, self.text, (*self.place, key))
+
+    def tables(self, key: str, short: str | None = None, limit: int = 10_000) -> list["Table"]:
+        """A list of tables. With `short`, a bare string stands for `{ short = string }`."""
+        if isinstance(self.data.get(key), dict):
+            raise self.problem(f"{key} is a list: write [[{key}]], or put it in [ ].", key)
+        items = self.get(key, list[dict[str, Any] | str] if short else list[dict[str, Any]], [])
+        if len(items) > limit:
+            raise self.problem(f"{key} has {len(items)} entries; the limit is {limit}.", key)
+        return [
+            Table(
+                item if isinstance(item, dict) else {str(short): item},
+                self.path,
+                self.text,
+                (*self.place, key, index),
+            )
+            for index, item in enumerate(items)
+        ]
+
+    def check_version(self, newest: int) -> None:
+        version = self.get("version", float, newest)
+        if version != newest:
+            mend = f"this Vitrail reads version {newest}. Upgrade Vitrail, or mend the number."
+            raise self.problem(f"the file is version {version:g}, but {mend}", "version")
+
+    def finish(self) -> None:
+        """Refuses the first key that nobody asked for."""
+        for key in self.data:
+            if key not in self._asked:
+                raise self._unknown(key)
+
+    def problem(self, cause: str, key: str | None = None) -> Problem:
+        return Problem(cause, self.path, _line_of(self.text, (*self.place, key or "")))
+
+    @contextmanager
+    def at(self, key: str) -> Iterator[None]:
+        """Gives this key's place to any Problem that has none."""
+        try:
+            yield
+        except Problem as problem:
+            if problem.path:
+                raise
+            raise self.problem(f"{key}: {problem.cause}", key) from None
+
+    def _unknown(self, key: str) -> Problem:
+        mend = suggest(key, self._asked) or f" Known here: {', '.join(sorted(self._asked))}."
+        return self.problem(f'unknown key "{key}".{mend}', key)
+
+
+def _line_of(text: str, place: tuple[str | int, ...]) -> int | None:
+    """No TOML parser reports positions, so mark the value and see where the mark is written."""
+    import tomlkit
+
+    try:
+        document = tomlkit.parse(text)
+    except tomlkit.exceptions.TOMLKitError:
+        return None
+    parent: Any = None
+    node: Any = document
+    step: str | int = 0
+    for wanted in place:
+        if isinstance(node, list) or (isinstance(node, dict) and wanted in node):
+            parent, step, node = node, wanted, node[wanted]  # type: ignore[index]
+    while isinstance(node, dict | list) and node:
+        parent, step = node, next(iter(node)) if isinstance(node, dict) else 0
+        node = parent[step]
+    if parent is None:
+        return None
+    if isinstance(node, tomlkit.items.Table):
+        node.comment(_MARK)
+    else:
+        parent[step] = _MARK
+    return document.as_string().partition(_MARK)[0].count("\n") + 1

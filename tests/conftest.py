@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.rig.jack import jack_server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+# No test may reach the user's own JACK server or display, or open their browser.
+os.environ["JACK_DEFAULT_SERVER"] = f"vitrail-test-{os.getpid()}"
+os.environ["BROWSER"] = "true"
+for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+    os.environ.pop(name, None)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Keeps settings, autosaves and caches out of the user's own folders."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("VITRAIL_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def jack():
+    with jack_server(os.environ["JACK_DEFAULT_SERVER"]) as server:
+        yield server

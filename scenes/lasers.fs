@@ -1,0 +1,83 @@
+/*{
+  "ISFVSN": "2",
+  "DESCRIPTION": "Fans of laser beams sweep through drifting haze.",
+  "CATEGORIES": ["Light"],
+  "INPUTS": [
+    {"NAME": "speed", "TYPE": "float", "DEFAULT": 0.12, "MIN": -1.0, "MAX": 1.0,
+     "PHASE": "sweep", "PERIOD": 8.0,
+     "DESCRIPTION": "Sweeps a second."},
+    {"NAME": "spread", "TYPE": "float", "DEFAULT": 0.55, "MIN": 0.0, "MAX": 1.0,
+     "DESCRIPTION": "How wide each fan opens."},
+    {"NAME": "beams", "TYPE": "float", "DEFAULT": 9.0, "MIN": 1.0, "MAX": 16.0,
+     "DESCRIPTION": "Beams in a fan; rounded to a whole number."},
+    {"NAME": "heads", "TYPE": "float", "DEFAULT": 4.0, "MIN": 1.0, "MAX": 6.0,
+     "DESCRIPTION": "Projectors; rounded to a whole number."},
+    {"NAME": "palette", "TYPE": "float", "DEFAULT": 0.0, "MIN": 0.0, "MAX": 7.0,
+     "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver; fractions blend."},
+    {"NAME": "haze", "TYPE": "float", "DEFAULT": 0.55, "MIN": 0.0, "MAX": 1.0,
+     "DESCRIPTION": "How much smoke the beams light up."},
+    {"NAME": "thickness", "TYPE": "float", "DEFAULT": 0.35, "MIN": 0.0, "MAX": 1.0,
+     "DESCRIPTION": "The width of a beam."},
+    {"NAME": "angle", "TYPE": "float", "DEFAULT": 0.0, "MIN": -0.5, "MAX": 0.5,
+     "DESCRIPTION": "Turns the rig; 0.5 hangs it from the ceiling."},
+    {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.0, "MAX": 1.0,
+     "DESCRIPTION": "The fans kick open with the music, and the beat passes from head to head."}
+  ],
+  "PASSES": [
+    {"TARGET": "smoke", "WIDTH": "96*$WIDTH/$HEIGHT", "HEIGHT": 96},
+    {"TARGET": "rig", "FLOAT": true, "WIDTH": 6, "HEIGHT": 2},
+    {}
+  ]
+}*/
+#include "color.glsl"
+#include "frame.glsl"
+#include "noise.glsl"
+
+// What is the same for every pixel of a head: row 0 holds its aim and the angle between its beams,
+// row 1 its colour.
+vec4 head_at(ivec2 place, float count, float fan) {
+    float side = (2.0 * float(place.x) + 1.0) / count - 1.0, t = TAU * sweep;
+    float aim = 0.25 + side * (0.02 + 0.08 * sin(t + 2.0 * abs(side))) + 0.04 * sin(0.375 * t);
+    float opening = spread * (0.65 + 0.35 * sin(0.75 * t + 3.0 * abs(side) + 1.0)) * (2.2 + 0.6 * pulse(react));
+    float turn = float(mod(floor(BEAT), 2.0) == mod(float(place.x), 2.0));
+    vec3 color = palette_loop(palette, float(min(place.x, int(count) - 1 - place.x)) / 3.0 + 0.333 + sweep / 8.0);
+    color *= color;
+    color *= (1.0 + react * turn * swell(BEAT_PHASE)) / max(color.r, max(color.g, color.b));
+    return place.y == 0 ? vec4(heading(aim), max(opening / fan, 1e-4), side) : vec4(color, 1.0);
+}
+
+void main() {
+    vec2 p = to_frame(isf_FragNormCoord);
+    float count = floor(heads + 0.5), fan = floor(beams + 0.5);
+    if (PASSINDEX == 0) {
+        vec2 wind = heading(sweep / 8.0);
+        float cloud = noise(1.3 * p + 3.0 * wind) + 0.5 * noise(3.1 * p - 5.0 * wind.yx) + 0.25 * noise(7.0 * p + 8.0 * wind);
+        gl_FragColor = vec4(vec3(0.5 + 0.5 * cloud), 1.0);
+        return;
+    }
+    if (PASSINDEX == 1) {
+        gl_FragColor = head_at(ivec2(gl_FragCoord.xy), count, fan);
+        return;
+    }
+    float cloud = texture(smoke, isf_FragNormCoord).r;
+    cloud = mix(1.0, 3.6 * cloud * cloud, haze);
+    p = rotation(-angle) * p;
+    vec2 stage = mix(frame_corner(), frame_corner().yx, abs(heading(angle).y));
+    float width = 0.001 + 0.008 * thickness, seen = max(width, 0.7 * frame_pixel());
+
+    vec3 light = vec3(0.0);
+    for (int i = 0; i < int(count); i++) {
+        vec4 head = texelFetch(rig, ivec2(i, 0), 0);
+        vec2 from_head = p - stage * vec2(0.95 * head.w, -0.92);
+        float away = length(from_head);
+        float off_aim = atan(from_head.x * head.y - from_head.y * head.x, dot(from_head, head.xy) + 1e-9);
+        float slot = off_aim / head.z + 0.5 * (fan - 1.0);
+        float gap = abs(slot - clamp(floor(slot + 0.5), 0.0, fan - 1.0)) * head.z * away;
+        float past_fan = max(abs(off_aim) - 0.5 * (fan - 1.0) * head.z, 0.0);
+        float core = width * seen / (seen * seen + gap * gap);
+        float sheet = 0.4 * haze / (1.0 + 40.0 * past_fan * past_fan);
+        float power = (2.6 * core + sheet) * cloud / (0.5 + 0.7 * away) + 0.003 / (0.0005 + away * away);
+        light += (texelFetch(rig, ivec2(i, 1), 0).rgb + 0.1 * core) * power;
+    }
+    gl_FragColor = alpha_from_light(soft_clip(light));
+}

@@ -1,0 +1,77 @@
+/*{
+  "ISFVSN": "2",
+  "DESCRIPTION": "Bright parts spill light around them. It costs the same at any radius.",
+  "CATEGORIES": ["Blur", "Stylize"],
+  "OPAQUE": true,
+  "INPUTS": [
+    {"NAME": "inputImage", "TYPE": "image"},
+    {"NAME": "intensity", "TYPE": "float", "DEFAULT": 1.2, "MIN": 0.0, "MAX": 4.0,
+     "DESCRIPTION": "How much light spills."},
+    {"NAME": "radius", "TYPE": "float", "DEFAULT": 50.0, "MIN": 4.0, "MAX": 200.0,
+     "DESCRIPTION": "How far it spreads, in pixels of a 1080-line picture."},
+    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.35, "MIN": 0.0, "MAX": 1.0,
+     "DESCRIPTION": "How bright a pixel must be to glow."},
+    {"NAME": "tint", "TYPE": "color", "DEFAULT": [1.0, 1.0, 1.0, 1.0],
+     "DESCRIPTION": "Colours the glow."}
+  ],
+  "PASSES": [
+    {"TARGET": "down1",
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/2", "HEIGHT": "min($HEIGHT,1080)/2"},
+    {"TARGET": "down2", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
+    {"TARGET": "down3", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
+    {"TARGET": "down4", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/16", "HEIGHT": "min($HEIGHT,1080)/16"},
+    {"TARGET": "down5", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/32", "HEIGHT": "min($HEIGHT,1080)/32"},
+    {"TARGET": "down6", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/64", "HEIGHT": "min($HEIGHT,1080)/64"},
+    {"TARGET": "down7", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/128", "HEIGHT": "min($HEIGHT,1080)/128"},
+    {"TARGET": "up6", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/64", "HEIGHT": "min($HEIGHT,1080)/64"},
+    {"TARGET": "up5", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/32", "HEIGHT": "min($HEIGHT,1080)/32"},
+    {"TARGET": "up4", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/16", "HEIGHT": "min($HEIGHT,1080)/16"},
+    {"TARGET": "up3", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
+    {"TARGET": "up2", "HALF": true,
+     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
+    {}
+  ]
+}*/
+#include "picture.glsl"
+#include "pyramid.glsl"
+
+// Each level keeps some light and passes the rest on, which gives a bright core and a long skirt.
+vec4 climb(sampler2D here, sampler2D coarser) {
+    float spread = 2.0 * 1080.0 / RENDERSIZE.y;
+    vec4 tighter = texelFetch(here, ivec2(gl_FragCoord.xy), 0);
+    return mix(tighter, pyramid_up(coarser, isf_FragNormCoord), radius / (radius + spread));
+}
+
+void main() {
+    vec2 uv = isf_FragNormCoord;
+    if (PASSINDEX == 0) {
+        vec3 color = picture_at(inputImage, uv).rgb;
+        float peak = max(color.r, max(color.g, color.b));
+        gl_FragColor = vec4(color * smoothstep(threshold - 0.25, threshold + 0.35, peak), 1.0);
+    }
+    else if (PASSINDEX == 1) gl_FragColor = pyramid_down(down1, uv);
+    else if (PASSINDEX == 2) gl_FragColor = pyramid_down(down2, uv);
+    else if (PASSINDEX == 3) gl_FragColor = pyramid_down(down3, uv);
+    else if (PASSINDEX == 4) gl_FragColor = pyramid_down(down4, uv);
+    else if (PASSINDEX == 5) gl_FragColor = pyramid_down(down5, uv);
+    else if (PASSINDEX == 6) gl_FragColor = pyramid_down(down6, uv);
+    else if (PASSINDEX == 7) gl_FragColor = climb(down6, down7);
+    else if (PASSINDEX == 8) gl_FragColor = climb(down5, up6);
+    else if (PASSINDEX == 9) gl_FragColor = climb(down4, up5);
+    else if (PASSINDEX == 10) gl_FragColor = climb(down3, up4);
+    else if (PASSINDEX == 11) gl_FragColor = climb(down2, up3);
+    else {
+        vec3 glow = soft_clip(texture(up2, uv).rgb * tint.rgb * tint.a * intensity);
+        gl_FragColor = unpremultiply(add_light(premultiply(IMG_THIS_PIXEL(inputImage)), glow));
+    }
+}

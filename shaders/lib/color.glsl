@@ -73,7 +73,7 @@ vec3 soft_clip(vec3 light) { return light * inversesqrt(1.0 + light * light); }
 vec4 alpha_from_light(vec3 light) {
     light = clamp(light, 0.0, 1.0);
     float alpha = max(light.r, max(light.g, light.b));
-    return vec4(light / max(alpha, 1e-6), alpha);
+    return vec4(light * (1.0 / max(alpha, 1e-6)), alpha);
 }
 
 // Between straight alpha, which shaders read and write, and the form that is right to mix.

@@ -69,25 +69,26 @@ float noise(vec2 p) { return noise_slope(p).z; }
 float noise(vec3 p) { return noise_slope(p).w; }
 
 // Octaves of noise, each twice as fine and half as strong as the last; the first has weight 1/2.
-// A fraction of an octave fades it in.
+// A fraction of an octave fades it in. The loops test last: software renderers run a loop's body
+// once more when it tests first.
 vec4 fbm_slope(vec3 p, float octaves) {
     vec4 sum = vec4(0.0);
-    float weight = 0.5;
-    for (float left = octaves; left > 0.0; left -= 1.0) {
-        sum += noise_slope(p) * vec4(0.5, 0.5, 0.5, weight) * min(left, 1.0);
+    float weight = 0.5, left = octaves;
+    do {
+        sum += noise_slope(p) * vec4(0.5, 0.5, 0.5, weight) * clamp(left, 0.0, 1.0);
         p = 2.0 * p + vec3(17.3, 5.7, 11.1);
         weight *= 0.5;
-    }
+    } while (--left > 0.0);
     return sum;
 }
 vec3 fbm_slope(vec2 p, float octaves) {
     vec3 sum = vec3(0.0);
-    float weight = 0.5;
-    for (float left = octaves; left > 0.0; left -= 1.0) {
-        sum += noise_slope(p) * vec3(0.5, 0.5, weight) * min(left, 1.0);
+    float weight = 0.5, left = octaves;
+    do {
+        sum += noise_slope(p) * vec3(0.5, 0.5, weight) * clamp(left, 0.0, 1.0);
         p = 2.0 * p + vec2(17.3, 5.7);
         weight *= 0.5;
-    }
+    } while (--left > 0.0);
     return sum;
 }
 

@@ -1,0 +1,1 @@
+"""Sources of the beat that arrive on a cable."""

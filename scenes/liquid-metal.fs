@@ -8,8 +8,8 @@
     {"NAME": "flow", "TYPE": "float", "DEFAULT": 0.12, "MIN": 0, "MAX": 3, "PHASE": "drift", "PERIOD": 256, "DESCRIPTION": "How fast the noise streams through"},
     {"NAME": "zoom", "TYPE": "float", "DEFAULT": 3.8, "MIN": 0.6, "MAX": 7, "DESCRIPTION": "From a drop to a wall of metal"},
     {"NAME": "octaves", "TYPE": "float", "DEFAULT": 1, "MIN": 1, "MAX": 5, "DESCRIPTION": "From mercury to crumpled foil"},
-    {"NAME": "tint", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "From white light to coloured light"},
-    {"NAME": "polish", "TYPE": "float", "DEFAULT": 0.9, "MIN": 0, "MAX": 1, "DESCRIPTION": "From satin to mirror"},
+    {"NAME": "tint", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 1, "DESCRIPTION": "From white light to coloured light"},
+    {"NAME": "polish", "TYPE": "float", "DEFAULT": 0.8, "MIN": 0, "MAX": 1, "DESCRIPTION": "From satin to mirror"},
     {"NAME": "orbit", "TYPE": "float", "DEFAULT": 0.02, "MIN": -0.3, "MAX": 0.3, "PHASE": "orbit_turns", "DESCRIPTION": "Turns of the lights a second"},
     {"NAME": "sky", "TYPE": "color", "DEFAULT": [0.15, 0.55, 1, 1], "DESCRIPTION": "The light from above"},
     {"NAME": "ground", "TYPE": "color", "DEFAULT": [0.85, 0.2, 0.75, 1], "DESCRIPTION": "The light from below"},
@@ -62,7 +62,7 @@ void main() {
         // parabola: go to its root. That nears a surface like Newton's method, and slips past
         // outlines where plain sphere tracing crawls.
         float root = (slope + sqrt(max(slope * slope + 2.0 * bend * here.w, 0.0))) / bend;
-        float next = t + (outside ? max(root, 0.5 * here.w) : here.w / max(-slope, 1e-3));
+        float next = t + (outside ? max(root, 0.3 * here.w) : here.w / max(-slope, 1e-3));
         if (next <= between.x || next >= between.y) next = 0.5 * (between.x + between.y);
         if (!hit) t = next;
     } while (!hit && t < span.y && ++steps < 48);
@@ -71,12 +71,11 @@ void main() {
     vec3 normal = normalize(here.xyz);
     float facing = -dot(normal, ray);
     vec3 mirrored = ray + 2.0 * facing * normal;
-    float blur = min(0.8 * length(fwidth(mirrored)), 0.3) + 0.004 + 0.8 * (1.0 - polish) * (1.0 - polish);
-    float glint = max(dot(mirrored, vec3(0.42, 0.5, 0.757)) * 30.0 - 29.0, 0.0);
+    float blur = min(0.8 * length(fwidth(mirrored)), 0.3) + 0.004 + 0.17 * (1.0 - polish) * (1.0 - polish);
+    float glint = max(dot(mirrored, vec3(0.42, 0.5, 0.757)) * 120.0 - 119.0, 0.0);
     mirrored.xz = mat2(lights.x, lights.y, -lights.y, lights.x) * mirrored.xz;
     vec3 light = studio(mirrored, blur, sky_light, ground_light);
-    glint *= glint;
-    light += glint * glint * (5.0 + 12.0 * react * AUDIO_HIGH);
+    light += glint * (6.0 + 14.0 * react * AUDIO_HIGH) * 0.02 / (blur + 0.01);
     // Hollows see less of the room.
     light *= to_linear(metal.rgb) * clamp(length(EYE + t * ray) - 0.45, 0.35, 1.1);
 

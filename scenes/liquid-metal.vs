@@ -11,7 +11,7 @@ void main() {
     push = amplitude + (0.12 + 0.12 * amplitude) * pulse(react);
     // Octaves hardly ever peak together, so the surface stays inside this ball.
     bound = 1.52 + 0.52 * push;
-    bend = 0.3 + 6.0 * push * frequency * frequency * exp2(0.4 * (octaves - 1.0));
+    bend = 0.3 + 11.0 * push * frequency * frequency * exp2(0.3 * (octaves - 1.0));
 
     float scale = zoom * POINTER_ZOOM * (1.0 + 0.03 * pulse(react));
     vec2 reach = vec2(scale * bound * inversesqrt(16.0 - bound * bound));

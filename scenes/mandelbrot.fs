@@ -4,8 +4,8 @@
   "CATEGORIES": ["Generator", "Fractal"],
   "OPAQUE": true,
   "INPUTS": [
-    {"NAME": "depth", "TYPE": "float", "DEFAULT": 5, "MIN": 0, "MAX": 12, "DESCRIPTION": "Powers of ten that a dive magnifies"},
-    {"NAME": "julia", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 1, "DESCRIPTION": "From the Mandelbrot set to the spiral's Julia set"},
+    {"NAME": "depth", "TYPE": "float", "DEFAULT": 4, "MIN": 0, "MAX": 12, "DESCRIPTION": "Powers of ten that a dive magnifies"},
+    {"NAME": "julia", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 1, "DESCRIPTION": "Morphs to the spiral's Julia set, and draws back to show it"},
     {"NAME": "dive", "TYPE": "float", "DEFAULT": 0.012, "MIN": -0.1, "MAX": 0.1, "PHASE": "tour", "PERIOD": 8, "DESCRIPTION": "Dives a second, in and out again"},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 4, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
     {"NAME": "cycle", "TYPE": "float", "DEFAULT": 0.06, "MIN": -1, "MAX": 1, "PHASE": "cycle_turns", "DESCRIPTION": "How fast the colours flow"},
@@ -71,6 +71,6 @@ void main() {
     sheen *= sheen;
     color = color * (1.0 + 0.4 * relief * lit) + relief * sheen * sheen * 0.5 * near;
     // Detail finer than a pixel fades to a line of lead instead of sparkling.
-    color = mix(0.15 * ink, color, min(dist / pixel, 1.0));
+    color = mix(0.4 * ink, color, min(1.5 * dist / pixel, 1.0));
     gl_FragColor = vec4(square < ESCAPED ? deep * (0.05 + min(square, 0.6)) : color, 1.0);
 }

@@ -13,7 +13,7 @@ flat out vec3 deep, middle, bright;
 // Misiurewicz points: the centres of spirals that go on for ever, in their Julia sets too. After
 // the third number of steps, the orbit lands on a fixed point, and so is known exactly from there.
 const vec3 SPIRALS[8] = vec3[8](
-    vec3(-0.651334860, 0.492714297, 9.0), vec3(-0.784997672, 0.146590122, 20.0),
+    vec3(-0.784997672, 0.146590122, 20.0), vec3(-0.651334860, 0.492714297, 9.0),
     vec3(-0.357895030, 0.677743199, 10.0), vec3(-0.239934774, 0.724300137, 12.0),
     vec3(0.250533399, 0.622892425, 10.0), vec3(0.412773034, 0.147187402, 8.0),
     vec3(0.407099646, 0.308621561, 10.0), vec3(-0.039879441, 0.682587213, 18.0));
@@ -30,7 +30,7 @@ void main() {
     isf_vertShaderInit();
     p = gl_Position.xy * frame_corner();
     pixel = frame_pixel();
-    glow = 0.016 * (1.0 + 1.5 * pulse(react));
+    glow = 0.016 * (1.0 + 0.5 * pulse(react));
     deep = palette_stop(palette, 0);
     middle = palette_stop(palette, 1);
     bright = palette_stop(palette, 2);
@@ -41,7 +41,9 @@ void main() {
     vec3 spiral = SPIRALS[int(trip) & 7];
     vec2 neighbour = SPIRALS[(int(trip) + (part < 0.5 ? 7 : 1)) & 7].xy;
     vec2 julia_offset = (neighbour - spiral.xy) * 0.5 * (1.0 - smoothstep(0.0, 0.05, min(part, 1.0 - part)));
-    float shrink = pow(10.0, -depth * (0.5 - 0.5 * cos(TAU * part)));
+    // From close up, a spiral looks the same in both sets.
+    float decades = depth * (1.0 - 0.8 * julia);
+    float shrink = pow(10.0, -decades * (0.5 - 0.5 * cos(TAU * part)));
     vec2 whole = vec2(-0.6 * (1.0 - julia), 0.0);
     vec2 offset = (whole - spiral.xy) * shrink * shrink;
     vec2 view = 1.25 * shrink / (max(POINTER_ZOOM, 0.5) * (1.0 + 0.05 * pulse(react))) * heading(spin_turns);

@@ -4,13 +4,13 @@
   "CATEGORIES": ["Generator", "Shapes"],
   "INPUTS": [
     {"NAME": "k", "TYPE": "float", "DEFAULT": 0.35, "MIN": -0.6, "MAX": 1, "DESCRIPTION": "Above 0, a smooth minimum joins the shoals; below, a smooth maximum keeps their overlap"},
-    {"NAME": "size", "TYPE": "float", "DEFAULT": 0.26, "MIN": 0.1, "MAX": 0.6, "DESCRIPTION": "The drops' radius"},
+    {"NAME": "size", "TYPE": "float", "DEFAULT": 0.26, "MIN": 0.1, "MAX": 0.5, "DESCRIPTION": "The drops' radius"},
     {"NAME": "speed", "TYPE": "float", "DEFAULT": 0.4, "MIN": -3, "MAX": 3, "PHASE": "swim", "PERIOD": 256, "DESCRIPTION": "How fast they swim"},
-    {"NAME": "spread", "TYPE": "float", "DEFAULT": 0.8, "MIN": 0.2, "MAX": 1.1, "DESCRIPTION": "How much of the frame they roam"},
+    {"NAME": "spread", "TYPE": "float", "DEFAULT": 0.8, "MIN": 0.4, "MAX": 1.1, "DESCRIPTION": "How much of the frame they roam"},
     {"NAME": "contours", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Lines of equal distance around them"},
     {"NAME": "gloss", "TYPE": "float", "DEFAULT": 0.7, "MIN": 0, "MAX": 1, "DESCRIPTION": "From flat ink to wet glass"},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 4, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
-    {"NAME": "count", "TYPE": "float", "DEFAULT": 10, "MIN": 2, "MAX": 10, "DESCRIPTION": "How many drops"},
+    {"NAME": "count", "TYPE": "float", "DEFAULT": 10, "MIN": 4, "MAX": 10, "DESCRIPTION": "How many drops"},
     {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "The drops swell, each to the beat or to a band"}
   ]
 }*/
@@ -54,18 +54,20 @@ void main() {
 
     vec3 normal = normalize(vec3(shape.xy, sqrt(max(-shape.w, 1e-5) * 1.4 / size)));
     vec3 mirrored = 2.0 * normal.z * normal - vec3(0.0, 0.0, 1.0);
-    float shine = lamps(mirrored, length(fwidth(mirrored)) + 0.02) + 0.6 * fresnel(normal.z);
+    float shine = lamps(mirrored, length(fwidth(mirrored)) + 0.02);
     // Light comes through a drop and pools on the side away from the lamp.
     vec3 body = to_linear(ink) * (0.75 + 0.65 * dot(normal.xy, vec2(0.5, -0.85)));
-    vec3 wet = from_linear(soft_clip(1.7 * body * (0.15 + normal.z * normal.z) + shine));
+    vec3 wet = from_linear(soft_clip(1.7 * body * (0.15 + normal.z * normal.z + 1.5 * fresnel(normal.z)) + shine));
     float inside = aa_fill(shape.w, pixel);
 
     float away = max(shape.w, 0.0);
     float to_line = (fract(away * 11.0 - 2.0 * swim) - 0.5) / (11.0 * length(shape.xy) + 0.1);
     float lines = aa_line(to_line, 0.004, pixel);
     float halo = contours * (0.45 + 2.4 * lines) / (1.0 + 5.0 * away + 8.0 * away * away);
-    // What the overlap leaves out stays as a veil.
-    halo += apart * (0.25 * aa_fill(min(one.w, two.w), pixel));
-    vec4 color = mix(vec4(ink, 1.0) * min(halo, 1.0), vec4(mix(ink, wet, sqrt(gloss)), 1.0), inside);
+    // What the overlap leaves out stays as two veils.
+    vec4 color = vec4(deep, 1.0) * 0.5 * apart * aa_fill(one.w, pixel);
+    color = mix(color, vec4(middle, 1.0), 0.25 * apart * aa_fill(two.w, pixel));
+    color = mix(color, vec4(mix(mix(deep, middle, 0.6), ink, lines), 1.0), min(halo, 1.0));
+    color = mix(color, vec4(mix(ink, wet, sqrt(gloss)), 1.0), inside);
     gl_FragColor = unpremultiply(color);
 }

@@ -24,7 +24,7 @@ void main() {
         radius = here > 0.0 ? mix(-1.0, radius, sqrt(here)) : -1e3;
         // Each keeps to its own stretch of the longer side, so that they never all crowd together.
         vec2 home = step(frame_corner().yx + vec2(0.0, 1e-3), frame_corner()) * (float(i * 7 % 10) / 4.5 - 1.0);
-        vec2 centre = to_frame(POINTER) + spread * (0.9 * path + home * 1.1 * (frame_corner() - 0.4));
+        vec2 centre = 0.5 * to_frame(POINTER) + spread * (0.9 * path + home * 1.1 * (frame_corner() - 0.4));
         drops[i] = vec3(centre, radius);
     }
 }

@@ -42,5 +42,5 @@ void main() {
     gl_PointSize = diameter;
     vec3 color = palette_loop(palette, 0.7 - 0.72 * min(reach, 1.0) + 0.4 * loose * trait.x);
     color += 0.12 + 0.5 * ring + loose * mote * (0.3 + bands(react).z);
-    ink = vec4(min(color, 1.0), min(pixels * pixels / 1.5 + 0.03, 1.0));
+    ink = vec4(min(color, 1.0), min(pixels * pixels + 0.004, 1.0));
 }

@@ -4,13 +4,13 @@
   "CATEGORIES": ["Generator", "3D"],
   "INPUTS": [
     {"NAME": "wave", "TYPE": "float", "DEFAULT": 0.8, "MIN": 0, "MAX": 1.5, "DESCRIPTION": "The height of the swell"},
-    {"NAME": "radius", "TYPE": "float", "DEFAULT": 0.47, "MIN": 0.15, "MAX": 0.5, "DESCRIPTION": "At 0.5 they touch"},
+    {"NAME": "radius", "TYPE": "float", "DEFAULT": 0.47, "MIN": 0.25, "MAX": 0.5, "DESCRIPTION": "At 0.5 they touch"},
     {"NAME": "speed", "TYPE": "float", "DEFAULT": 0.2, "MIN": -1.5, "MAX": 1.5, "PHASE": "rolled", "PERIOD": 4, "DESCRIPTION": "Waves a second"},
-    {"NAME": "zoom", "TYPE": "float", "DEFAULT": 1.2, "MIN": 0.6, "MAX": 6, "DESCRIPTION": "How close the eye is"},
+    {"NAME": "zoom", "TYPE": "float", "DEFAULT": 1.2, "MIN": 0.6, "MAX": 3, "DESCRIPTION": "How close the eye is"},
     {"NAME": "tilt", "TYPE": "float", "DEFAULT": 48, "MIN": 20, "MAX": 90, "DESCRIPTION": "Degrees that the eye looks down"},
     {"NAME": "orbit", "TYPE": "float", "DEFAULT": 0.008, "MIN": -0.15, "MAX": 0.15, "PHASE": "orbit_turns", "DESCRIPTION": "Turns a second"},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 2, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
-    {"NAME": "gloss", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 1, "DESCRIPTION": "From depth shading alone to polished"},
+    {"NAME": "gloss", "TYPE": "float", "DEFAULT": 0.85, "MIN": 0, "MAX": 1, "DESCRIPTION": "From depth shading alone to polished"},
     {"NAME": "rows", "TYPE": "long", "DEFAULT": 48, "MIN": 1, "MAX": 64, "DESCRIPTION": "Spheres along a side of the field"},
     {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "The beat lifts the swell and lights its crests"}
   ]
@@ -75,10 +75,11 @@ void main() {
         float open = (0.5 + 0.5 * normal.y) * (0.55 + height * (0.6 + beat * height));
         float blur = 0.03 + 3.0 * pixel * along / (half_chord + 0.02);
         vec3 mirrored = to_view * (ray + 2.0 * facing * normal);
-        vec3 light = to_linear(ink) * facing * facing * mix(1.0, open, gloss)
+        float key = 0.8 + 0.7 * dot(mirrored, vec3(-0.48, 0.72, 0.5));
+        vec3 light = to_linear(ink) * facing * facing * mix(1.0, open * key, gloss)
             + gloss * open * (2.0 * lamps(mirrored, blur) + fresnel(facing) * middle);
         float near = clamp(1.6 - (along - half_chord) / (1.5 * distance_to_field + 2.5), 0.0, 1.0);
-        color += (1.0 - color.a) * cover * vec4(from_linear(soft_clip(2.2 * light)) * near * near, 1.0);
+        color += (1.0 - color.a) * cover * vec4(from_linear(soft_clip(2.4 * light)) * near * near, 1.0);
     } while (color.a < 0.98 && t < end);
     gl_FragColor = unpremultiply(color);
 }

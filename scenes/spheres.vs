@@ -15,9 +15,11 @@ void main() {
     middle = palette_stop(palette, 1);
     bright = palette_stop(palette, 2);
     beat = 1.5 * pulse(react);
-    lift = wave * (1.0 + 0.25 * beat);
     pixel = frame_pixel() / FOCAL;
     float side = float(rows);
+    // A small field is seen from nearer by, and has a lower swell.
+    float scale = min((side + 1.0) / 12.0, 1.0);
+    lift = scale * wave * (1.0 + 0.25 * beat);
     low_corner = vec3(0.0, -lift - radius, 0.0);
     high_corner = vec3(side, lift + radius, side);
 
@@ -28,7 +30,7 @@ void main() {
     mat3 to_world = mat3(right, cross(back, right), back);
     to_view = transpose(to_world);
     // The eye stays above the highest crest that a beat can raise.
-    distance_to_field = max(13.0 / (zoom * POINTER_ZOOM), (1.4 * wave + 0.7) / down.y);
+    distance_to_field = max(13.0 * scale / (zoom * POINTER_ZOOM), (1.4 * scale * wave + 0.7) / down.y);
     eye = vec3(0.5 * side, 0.0, 0.5 * side) + distance_to_field * back;
 
     float bound = length(vec2(0.7072 * (side - 1.0), lift)) + radius;

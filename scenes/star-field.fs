@@ -4,13 +4,13 @@
   "CATEGORIES": ["Generator", "Space"],
   "INPUTS": [
     {"NAME": "speed", "TYPE": "float", "DEFAULT": 0.07, "MIN": -0.8, "MAX": 0.8, "PHASE": "travel", "PERIOD": 64, "DESCRIPTION": "Depths of the whole field a second"},
-    {"NAME": "size", "TYPE": "float", "DEFAULT": 1, "MIN": 0.4, "MAX": 2.5, "DESCRIPTION": "How large the stars burn"},
+    {"NAME": "size", "TYPE": "float", "DEFAULT": 1.15, "MIN": 0.6, "MAX": 2.2, "DESCRIPTION": "How large the stars burn"},
     {"NAME": "flare", "TYPE": "float", "DEFAULT": 0.7, "MIN": 0, "MAX": 2, "DESCRIPTION": "The rays of the brighter stars"},
     {"NAME": "density", "TYPE": "float", "DEFAULT": 3, "MIN": 1.5, "MAX": 8, "DESCRIPTION": "Cells across the nearest layer"},
     {"NAME": "nebula", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Cloud between the stars"},
     {"NAME": "roll", "TYPE": "float", "DEFAULT": 0.008, "MIN": -0.2, "MAX": 0.2, "PHASE": "roll_turns", "DESCRIPTION": "Turns a second"},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
-    {"NAME": "layers", "TYPE": "long", "DEFAULT": 4, "MIN": 1, "MAX": 8, "DESCRIPTION": "Grids of stars, one behind another"},
+    {"NAME": "layers", "TYPE": "long", "DEFAULT": 4, "MIN": 1, "MAX": 8, "DESCRIPTION": "Grids of stars, each fading in far away and out as it passes"},
     {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Stars take turns to flare on the beat, and bass lights the cloud"}
   ]
 }*/

@@ -20,7 +20,7 @@ vec3 studio(vec3 to, float blur, vec3 sky, vec3 ground) {
     float rise = fract(2.1 * height + 0.2 + 0.5 * soft);
     float fade = min((1.0 - rise) / (1.0 - soft), rise / soft);
     // Tiers too fine to draw give way to one bright horizon.
-    fade = mix(fade, max(1.0 - 0.9 * abs(height - 0.45), 0.25), smoothstep(0.08, 0.3, blur));
+    fade = mix(fade, max(1.0 - 1.1 * abs(height - 0.45), -0.6 * height), smoothstep(0.08, 0.3, blur));
     float white = fade * fade;
     vec3 tint = mix(ground, sky, smoothstep(-0.6, -0.1, to.y));
     float lit = 1.0 + 0.45 * to.y - 0.35 * to.x;

@@ -14,7 +14,7 @@
      "DESCRIPTION": "From a soft veil to distinct rays."},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 3.0, "MIN": 0.0, "MAX": 7.0,
      "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver; fractions blend."},
-    {"NAME": "brightness", "TYPE": "float", "DEFAULT": 1.0, "MIN": 0.2, "MAX": 3.0,
+    {"NAME": "brightness", "TYPE": "float", "DEFAULT": 1.0, "MIN": 0.4, "MAX": 3.0,
      "DESCRIPTION": "How strongly they glow."},
     {"NAME": "stars", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How many stars show."},
@@ -22,7 +22,9 @@
      "DESCRIPTION": "Each curtain follows a band, and the rays leap on the beat."}
   ],
   "PASSES": [
-    {"TARGET": "curtains", "HALF": true, "HEIGHT": 5},
+    {"TARGET": "curtains", "FLOAT": true, "HEIGHT": 5},
+    {"TARGET": "veils",
+     "WIDTH": "$WIDTH*max(0.5,min(1,360/$HEIGHT))", "HEIGHT": "max($HEIGHT/2,min($HEIGHT,360))"},
     {}
   ]
 }*/
@@ -47,11 +49,7 @@ vec4 curtain_at(float x, int index) {
     return vec4(hem, near * (0.04 + 1.2 * presence * presence) * (1.0 + 0.7 * rays * streak) * (1.0 + level), 1.0 / max(tall, 0.02), 1.0);
 }
 
-void main() {
-    if (PASSINDEX == 0) {
-        gl_FragColor = curtain_at(4.0 * isf_FragNormCoord.x - 2.0, int(gl_FragCoord.y));
-        return;
-    }
+vec3 all_curtains() {
     // The rays lean towards a point high overhead.
     float y = 2.0 * isf_FragNormCoord.y - 1.0;
     float x = 0.5 + (isf_FragNormCoord.x - 0.5) * min(0.45 * RENDERSIZE.x / RENDERSIZE.y, 0.8) / (1.0 - 0.2 * y);
@@ -69,12 +67,21 @@ void main() {
     vec3 light = 1.7 * sum.x * palette_stop(palette, 0)
                + 0.8 * sum.y * to_linear(palette_stop(palette, 1))
                + 1.3 * sum.z * to_linear(palette_stop(palette, 2));
-    light *= brightness;
+    return soft_clip(brightness * light);
+}
 
+float starlight() {
     vec2 grid = 14.0 * to_frame(isf_FragNormCoord);
     vec4 star = hash4(grid);
     float radius = max(0.035, 14.0 * frame_pixel());
     float spot = max(1.0 - distance(fract(grid), 0.2 + 0.6 * star.xy) / radius, 0.0) * 0.035 / radius;
-    light += spot * max(stars - star.z, 0.0) * (3.0 + sin(TAU * (drift + star.w)));
-    gl_FragColor = alpha_from_light(soft_clip(light));
+    return spot * max(stars - star.z, 0.0) * (2.0 + 4.0 * abs(fract(drift + star.w) - 0.5));
+}
+
+// The curtains are soft, so a quarter of the pixels hold them. Only the stars need all.
+void main() {
+    vec2 uv = isf_FragNormCoord;
+    if (PASSINDEX == 0) gl_FragColor = curtain_at(4.0 * uv.x - 2.0, int(gl_FragCoord.y));
+    else if (PASSINDEX == 1) gl_FragColor = vec4(all_curtains(), 1.0);
+    else gl_FragColor = alpha_from_light(texture(veils, uv).rgb + starlight());
 }

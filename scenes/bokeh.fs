@@ -20,6 +20,11 @@
      "DESCRIPTION": "The direction of drift, in turns from upwards."},
     {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "Large lights follow the bass and small ones the highs, and some swell on each beat."}
+  ],
+  "PASSES": [
+    {"TARGET": "lights",
+     "WIDTH": "$WIDTH*max(0.5,min(1,360/$HEIGHT))", "HEIGHT": "max($HEIGHT/2,min($HEIGHT,360))"},
+    {}
   ]
 }*/
 #include "color.glsl"
@@ -28,7 +33,7 @@
 
 const int LAYERS = 6;
 
-void main() {
+vec3 all_lights() {
     vec2 p = rotation(-angle) * to_frame(isf_FragNormCoord) / size;
     vec3 levels = bands(react), sum = vec3(0.0);
     for (int i = 0; i < LAYERS; i++) {
@@ -54,5 +59,11 @@ void main() {
     }
     sum.x += 0.12;
     vec3 light = sum.x * palette_stop(palette, 0) + sum.y * palette_stop(palette, 1) + 1.5 * sum.z * to_linear(palette_stop(palette, 2));
-    gl_FragColor = alpha_from_light(soft_clip(1.9 * light));
+    return soft_clip(1.9 * light);
+}
+
+// Nothing here is in focus, so a quarter of the pixels hold it.
+void main() {
+    if (PASSINDEX == 0) gl_FragColor = vec4(all_lights(), 1.0);
+    else gl_FragColor = alpha_from_light(texture(lights, isf_FragNormCoord).rgb);
 }

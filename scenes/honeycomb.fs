@@ -16,7 +16,7 @@
      "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver; fractions blend."},
     {"NAME": "scatter", "TYPE": "float", "DEFAULT": 0.15, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "From clean waves to sparkle."},
-    {"NAME": "hollow", "TYPE": "float", "DEFAULT": 0.3, "MIN": 0.0, "MAX": 1.0,
+    {"NAME": "hollow", "TYPE": "float", "DEFAULT": 0.1, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "From solid lamps to outlines."},
     {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "The lamps swell with the music, and a few spark on each beat."}
@@ -49,5 +49,5 @@ void main() {
     float rim = aa_line(away - radius + 0.025, 0.025, pixel);
     float face = aa_fill(away - radius, pixel) * (1.0 - hollow) * (0.75 + 0.5 * q.y + away);
     vec3 color = palette_ramp(palette, 0.22 + 0.78 * level);
-    gl_FragColor = alpha_from_light(color * (max(face, 1.2 * rim) + 0.3 * level * (1.0 - smoothstep(0.2, 0.5, away))));
+    gl_FragColor = alpha_from_light(color * (max(face, (1.2 + 1.5 * hollow) * rim) + 0.3 * level * (1.0 - smoothstep(0.2, 0.5, away))));
 }

@@ -16,7 +16,7 @@
      "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver; fractions blend."},
     {"NAME": "haze", "TYPE": "float", "DEFAULT": 0.55, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How much smoke the beams light up."},
-    {"NAME": "thickness", "TYPE": "float", "DEFAULT": 0.35, "MIN": 0.0, "MAX": 1.0,
+    {"NAME": "thickness", "TYPE": "float", "DEFAULT": 0.3, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "The width of a beam."},
     {"NAME": "angle", "TYPE": "float", "DEFAULT": 0.0, "MIN": -0.5, "MAX": 0.5,
      "DESCRIPTION": "Turns the rig; 0.5 hangs it from the ceiling."},
@@ -33,16 +33,18 @@
 #include "frame.glsl"
 #include "noise.glsl"
 
-// What is the same for every pixel of a head: row 0 holds its aim and the angle between its beams,
+// What is the same for every pixel of a head: row 0 holds its aim and the tangent between its beams,
 // row 1 its colour.
 vec4 head_at(ivec2 place, float count, float fan) {
     float side = (2.0 * float(place.x) + 1.0) / count - 1.0, t = TAU * sweep;
     float aim = 0.25 + side * (0.02 + 0.08 * sin(t + 2.0 * abs(side))) + 0.04 * sin(0.375 * t);
-    float opening = spread * (0.65 + 0.35 * sin(0.75 * t + 3.0 * abs(side) + 1.0)) * (2.2 + 0.6 * pulse(react));
+    float opening = spread * (0.65 + 0.35 * sin(0.75 * t + 3.0 * abs(side) + 1.0)) * (2.6 + 0.7 * pulse(react));
     float turn = float(mod(floor(BEAT), 2.0) == mod(float(place.x), 2.0));
-    vec3 color = palette_loop(palette, float(min(place.x, int(count) - 1 - place.x)) / 3.0 + 0.333 + sweep / 8.0);
-    color *= color;
-    color *= (1.0 + react * turn * swell(BEAT_PHASE)) / max(color.r, max(color.g, color.b));
+    float stop = 1.0 + floor(0.375 * sweep) + smoothstep(0.85, 1.0, fract(0.375 * sweep));
+    vec3 color = palette_loop(palette, (float(min(place.x, int(count) - 1 - place.x)) + stop) / 3.0);
+    // A laser's colour is pure, even between two of the palette's; blues get more power.
+    color = to_linear(color / max(color.r, max(color.g, color.b)));
+    color *= (1.0 + react * turn * swell(BEAT_PHASE)) / (0.45 + 0.7 * luma(color));
     return place.y == 0 ? vec4(heading(aim), max(opening / fan, 1e-4), side) : vec4(color, 1.0);
 }
 
@@ -63,21 +65,25 @@ void main() {
     cloud = mix(1.0, 3.6 * cloud * cloud, haze);
     p = rotation(-angle) * p;
     vec2 stage = mix(frame_corner(), frame_corner().yx, abs(heading(angle).y));
-    float width = 0.001 + 0.008 * thickness, seen = max(width, 0.7 * frame_pixel());
+    float width = 0.002 + 0.007 * thickness, seen = max(width, 0.7 * frame_pixel());
 
     vec3 light = vec3(0.0);
-    for (int i = 0; i < int(count); i++) {
+    float outermost = 0.5 * (fan - 1.0);
+    int i = 0;
+    do {
         vec4 head = texelFetch(rig, ivec2(i, 0), 0);
         vec2 from_head = p - stage * vec2(0.95 * head.w, -0.92);
-        float away = length(from_head);
-        float off_aim = atan(from_head.x * head.y - from_head.y * head.x, dot(from_head, head.xy) + 1e-9);
-        float slot = off_aim / head.z + 0.5 * (fan - 1.0);
-        float gap = abs(slot - clamp(floor(slot + 0.5), 0.0, fan - 1.0)) * head.z * away;
-        float past_fan = max(abs(off_aim) - 0.5 * (fan - 1.0) * head.z, 0.0);
-        float core = width * seen / (seen * seen + gap * gap);
-        float sheet = 0.4 * haze / (1.0 + 40.0 * past_fan * past_fan);
-        float power = (2.6 * core + sheet) * cloud / (0.5 + 0.7 * away) + 0.003 / (0.0005 + away * away);
+        float ahead = max(dot(from_head, head.xy), 1e-4);
+        float aside = from_head.x * head.y - from_head.y * head.x;
+        // Beams are evenly spaced in tangent, so the nearest one is found by rounding.
+        float slot = aside / (ahead * head.z);
+        float tangent = head.z * (floor(clamp(slot, -outermost, outermost) + outermost + 0.5) - outermost);
+        float gap = aside - tangent * ahead, square = dot(from_head, from_head);
+        float core = width * seen / (seen * seen + gap * gap + max(-dot(from_head, head.xy), 0.0));
+        float past_fan = max(abs(slot) - outermost, 0.0) * head.z;
+        float sheet = 0.35 * haze / (1.0 + 40.0 * past_fan * past_fan);
+        float power = (2.4 * core + sheet) * cloud * inversesqrt(0.4 + square) + 0.003 / (0.0005 + square);
         light += (texelFetch(rig, ivec2(i, 1), 0).rgb + 0.1 * core) * power;
-    }
+    } while (++i < int(count));
     gl_FragColor = alpha_from_light(soft_clip(light));
 }

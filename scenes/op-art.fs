@@ -3,7 +3,7 @@
   "DESCRIPTION": "Hard stripes that swell and fold like cloth, after the op artists of the sixties.",
   "CATEGORIES": ["Pattern"],
   "INPUTS": [
-    {"NAME": "lines", "TYPE": "float", "DEFAULT": 13.0, "MIN": 2.0, "MAX": 40.0,
+    {"NAME": "lines", "TYPE": "float", "DEFAULT": 13.0, "MIN": 2.0, "MAX": 30.0,
      "DESCRIPTION": "Stripes across half the shorter side."},
     {"NAME": "wave", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How deeply the stripes fold."},

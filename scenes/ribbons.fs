@@ -25,31 +25,47 @@
 #include "color.glsl"
 #include "frame.glsl"
 
+// Close to sin(TAU * turns), at a third of the cost on a software renderer.
+vec3 wave(vec3 turns) {
+    vec3 f = 0.5 - fract(turns), arch = f * (8.0 - 16.0 * abs(f));
+    return arch * (0.775 + 0.225 * abs(arch));
+}
+
+// The light of the threads that pass at `s` across each ribbon, where a pixel is `pixel` of it.
+vec3 sheaf(vec3 s, vec3 pixel) {
+    vec3 inside = clamp(0.5 + (1.0 - abs(s)) / pixel, 0.0, 1.0);
+    // A thread widens and dims to stay a pixel wide, until all merge into an even sheet.
+    vec3 blur = min(0.12 + 0.45 * threads * pixel, 1.0);
+    vec3 gap = abs(fract(0.5 * threads * s + 0.5) - 0.5);
+    vec3 thread = (max(blur - gap, 0.0) + max(blur - 1.0 + gap, 0.0)) / (blur * blur);
+    return inside * (0.15 + 0.2 * thread);
+}
+
+// Each component of a vec3 here is one of the three ribbons.
 void main() {
+    const vec3 N = vec3(0.0, 1.0, 2.0);
+    float tall = frame_corner().y;
     vec2 p = rotation(-angle) * to_frame(isf_FragNormCoord);
-    float x = waves * p.x, t = TAU * cycle, tall = frame_corner().y;
-    vec3 light = vec3(0.0);
-    for (int i = 0; i < 3; i++) {
-        float n = float(i);
-        float middle = tall * (swing * (0.6 * sin((1.3 + 0.3 * n) * x - t + 2.1 * n) + 0.3 * sin(2.3 * x + 0.625 * t + 4.0 * n)) + 0.2 * (n - 1.0));
-        // A flat band seen as it twists: its width passes through 0, where the light gathers.
-        float open = tall * width * (1.0 + 0.3 * pulse(react) + 0.4 * bands(react)[i]) * sin((1.5 - 0.25 * n) * x + (0.5 + 0.125 * n) * t + 1.9 * n + 0.6);
-        float curl = 0.3 * tall * width * cos(1.7 * x - 0.75 * t + n);
-        // The thread at s in -1..1 lies at middle + open * s + curl * s * s. Two may cross a pixel.
-        float y = p.y - middle, square = open * open + 4.0 * curl * y;
-        float root = sqrt(max(square, 1e-8));
-        float sum = 0.5 * (open + (open < 0.0 ? -root : root));
-        vec2 s = clamp(vec2(y / sum, -sum / (curl + (curl < 0.0 ? -1e-6 : 1e-6))), -2.0, 2.0);
-        float steep = length(vec2(dFdx(y), dFdy(y))) + 0.5 * frame_pixel() * waves;
-        float pixel = steep / root;
-        float fold = smoothstep(0.0, 6.0 * abs(curl) * steep + 1e-8, square);
-        for (int j = 0; j < 2; j++) {
-            float inside = aa_line(s[j], 1.0, min(pixel, 1.0));
-            float thread = aa_stripes(0.5 * threads * s[j] + 0.1, 0.2, 0.5 * threads * pixel);
-            vec3 color = mix(palette_stop(palette, i), palette_stop(palette, (i + 1) % 3), clamp(0.4 + 0.5 * s[j], 0.0, 1.0));
-            light += (color + 0.04) * fold * inside * (0.15 + thread) * 0.6 / (root + 0.06);
-        }
-        light += palette_stop(palette, i) * 0.08 / (1.0 + 8.0 * y * y);
-    }
-    gl_FragColor = alpha_from_light(soft_clip(light));
+    float x = waves * p.x;
+    vec3 middle = swing * (0.6 * wave((0.21 + 0.05 * N) * x - cycle + 0.33 * N)
+                         + 0.3 * wave(0.37 * x + 0.625 * cycle + 0.64 * N)) + 0.2 * (N - 1.0);
+    // A flat band seen as it twists: its width passes through 0, where the light gathers.
+    vec3 open = width * (1.0 + 0.3 * pulse(react) + 0.4 * bands(react))
+              * wave((0.24 - 0.04 * N) * x + (0.5 + 0.125 * N) * cycle + 0.3 * N + 0.1);
+    vec3 curl = 0.3 * width * wave(0.27 * x - 0.75 * cycle + 0.16 * N + 0.25) + 1e-7;
+
+    // The thread at s in -1..1 lies at middle + open * s + curl * s * s. Two may cross a pixel.
+    vec3 y = p.y / tall - middle, square = open * open + 4.0 * curl * y;
+    vec3 root = sqrt(max(square, 1e-8));
+    vec3 sum = 0.5 * (open + mix(root, -root, lessThan(open, vec3(0.0))));
+    vec3 front = clamp(y / sum, -2.0, 2.0), back = clamp(-sum / curl, -2.0, 2.0);
+    vec3 steep = fwidth(y) + 0.3 * frame_pixel() * waves, pixel = min(steep / root, 1.0);
+    vec3 power = clamp(square / (6.0 * abs(curl) * steep + 1e-8), 0.0, 1.0) * 0.7 / (root + 0.06);
+
+    // Across its width, each ribbon shades from one of the palette's colours to the next.
+    vec3 near = power * sheaf(front, pixel), far = power * sheaf(back, pixel);
+    vec3 next = near * clamp(0.4 + 0.5 * front, 0.0, 1.0) + far * clamp(0.4 + 0.5 * back, 0.0, 1.0);
+    vec3 shares = near + far - next + next.zxy + 0.08 / (1.0 + 8.0 * y * y);
+    mat3 colors = mat3(palette_stop(palette, 0), palette_stop(palette, 1), palette_stop(palette, 2));
+    gl_FragColor = alpha_from_light(soft_clip((colors + 0.03) * shares));
 }

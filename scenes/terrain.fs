@@ -23,7 +23,7 @@
      "DESCRIPTION": "The bass lifts the mountains, and each beat runs along the ground."}
   ],
   "PASSES": [
-    {"TARGET": "dusk", "HALF": true, "WIDTH": 1},
+    {"TARGET": "dusk", "FLOAT": true, "WIDTH": 1},
     {"TARGET": "ridges", "FLOAT": true, "HEIGHT": 32},
     {"TARGET": "skylines", "FLOAT": true, "HEIGHT": 32},
     {}
@@ -34,6 +34,8 @@
 #include "color.glsl"
 #include "frame.glsl"
 #include "noise.glsl"
+
+flat in vec3 deep, middle, bright;
 
 const int RIDGES = 32;
 const float SPACING = 0.25, HORIZON = 0.05, EYE = 0.75;
@@ -64,13 +66,13 @@ vec4 skyline(ivec2 place) {
 }
 
 vec3 sky(vec2 p, float pixel) {
-    vec3 middle = palette_stop(palette, 1), color = texelFetch(dusk, ivec2(0, gl_FragCoord.y), 0).rgb;
+    vec3 color = texelFetch(dusk, ivec2(0, gl_FragCoord.y), 0).rgb;
     float radius = 0.8 * sun * min(1.4 * RENDERSIZE.x / RENDERSIZE.y, 1.0);
     vec2 from_sun = p - vec2(0.0, 0.6 * radius);
     float rim = length(from_sun) - radius, tall = from_sun.y / max(radius, 1e-3);
     float bars = aa_stripes(6.0 * tall + travel / 2.0, clamp(0.85 + 0.55 * tall, 0.3, 1.0), 6.0 * pixel / max(radius, 0.05));
     color += middle * sun * 0.9 / (1.0 + 7.0 * max(rim, 0.0));
-    vec3 disc = mix(1.6 * middle, vec3(3.0, 2.0, 0.6) + palette_stop(palette, 2) * 0.3, smoothstep(-0.8, 0.9, tall));
+    vec3 disc = mix(1.6 * middle, vec3(3.0, 2.0, 0.6) + bright * 0.3, smoothstep(-0.8, 0.9, tall));
     return mix(color, disc, aa_fill(rim, pixel) * bars);
 }
 
@@ -88,8 +90,8 @@ void main() {
     vec2 p = (2.0 * isf_FragNormCoord - 1.0) * vec2(RENDERSIZE.x / RENDERSIZE.y, 1.0);
     if (PASSINDEX == 0) {
         float up = max(p.y - HORIZON + 0.1, 0.0);
-        gl_FragColor = vec4(palette_stop(palette, 0) * (0.08 + 0.5 / (1.0 + 6.0 * up * up))
-                          + palette_stop(palette, 1) * 0.6 / (1.0 + 40.0 * up * up), 1.0);
+        gl_FragColor = vec4(deep * (0.08 + 0.5 / (1.0 + 6.0 * up * up))
+                          + middle * 0.6 / (1.0 + 40.0 * up * up), 1.0);
         return;
     }
     if (PASSINDEX == 1) {
@@ -125,8 +127,7 @@ void main() {
     float fog = smoothstep(1.0, SPACING * float(RIDGES), depth);
     float lines = wire(above, above.x - p.y, pixel) + mesh * aa_stripes(across + 0.5 * duty, duty, blur) * (1.0 - fog);
 
-    vec3 middle = palette_stop(palette, 1), deep = palette_stop(palette, 0);
-    vec3 ink = 1.5 * mix(middle, palette_stop(palette, 2), smoothstep(0.0, 0.9, p.y * depth + EYE));
+    vec3 ink = 1.5 * mix(middle, bright, smoothstep(0.0, 0.9, p.y * depth + EYE));
     vec3 land = deep * (0.1 + 0.3 * fog) + middle * fog * (0.2 + sun / (1.0 + 8.0 * dot(p, p))) + ink * lines;
     vec3 light = (ground ? land : sky(p, pixel)) + ink * wire(below, p.y - below.x, pixel);
     gl_FragColor = vec4(soft_clip(1.2 * light), 1.0);

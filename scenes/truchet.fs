@@ -8,7 +8,7 @@
      "DESCRIPTION": "Pulses a second."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 2.5, "MIN": 1.0, "MAX": 8.0,
      "DESCRIPTION": "Tiles across half the shorter side."},
-    {"NAME": "thickness", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.05, "MAX": 1.0,
+    {"NAME": "thickness", "TYPE": "float", "DEFAULT": 0.7, "MIN": 0.25, "MAX": 1.0,
      "DESCRIPTION": "The width of the tubes."},
     {"NAME": "strands", "TYPE": "float", "DEFAULT": 3.0, "MIN": 1.0, "MAX": 5.0,
      "DESCRIPTION": "Tubes side by side; rounded to a whole number."},

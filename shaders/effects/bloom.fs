@@ -5,11 +5,11 @@
   "OPAQUE": true,
   "INPUTS": [
     {"NAME": "inputImage", "TYPE": "image"},
-    {"NAME": "intensity", "TYPE": "float", "DEFAULT": 1.2, "MIN": 0.0, "MAX": 4.0,
+    {"NAME": "intensity", "TYPE": "float", "DEFAULT": 1.6, "MIN": 0.0, "MAX": 4.0,
      "DESCRIPTION": "How much light spills."},
     {"NAME": "radius", "TYPE": "float", "DEFAULT": 50.0, "MIN": 4.0, "MAX": 200.0,
      "DESCRIPTION": "How far it spreads, in pixels of a 1080-line picture."},
-    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.35, "MIN": 0.0, "MAX": 1.0,
+    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How bright a pixel must be to glow."},
     {"NAME": "tint", "TYPE": "color", "DEFAULT": [1.0, 1.0, 1.0, 1.0],
      "DESCRIPTION": "Colours the glow."}
@@ -17,7 +17,7 @@
   "PASSES": [
     {"TARGET": "down1",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/2", "HEIGHT": "min($HEIGHT,1080)/2"},
-    {"TARGET": "down2", "HALF": true,
+    {"TARGET": "down2",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
     {"TARGET": "down3", "HALF": true,
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
@@ -37,7 +37,7 @@
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/16", "HEIGHT": "min($HEIGHT,1080)/16"},
     {"TARGET": "up3", "HALF": true,
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
-    {"TARGET": "up2", "HALF": true,
+    {"TARGET": "up2",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
     {}
   ]

@@ -13,7 +13,7 @@
   "PASSES": [
     {"TARGET": "down1",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/2", "HEIGHT": "min($HEIGHT,1080)/2"},
-    {"TARGET": "down2", "HALF": true,
+    {"TARGET": "down2",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
     {"TARGET": "down3", "HALF": true,
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
@@ -33,7 +33,7 @@
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/16", "HEIGHT": "min($HEIGHT,1080)/16"},
     {"TARGET": "up3", "HALF": true,
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
-    {"TARGET": "up2", "HALF": true,
+    {"TARGET": "up2",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
     {"TARGET": "up1",
      "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/2", "HEIGHT": "min($HEIGHT,1080)/2"},

@@ -40,6 +40,6 @@ void main() {
     float corner = 0.25 * curve;
     float outside = sd_box(p * frame_corner(), frame_corner() - corner) - corner;
     float tube = aa_fill(outside, frame_pixel()) * (1.0 - 0.3 * curve * dot(p, p));
-    float light = mix(1.0, 1.3 * line, scanlines) * (1.0 + 0.4 * wobble * bar) * tube;
+    float light = mix(1.0, 1.6 * line, scanlines) * (1.0 + 0.4 * wobble * bar) * tube;
     gl_FragColor = vec4(min(color.rgb * mask * light, 1.0), color.a);
 }

@@ -5,7 +5,7 @@
   "OPAQUE": true,
   "INPUTS": [
     {"NAME": "inputImage", "TYPE": "image"},
-    {"NAME": "amount", "TYPE": "float", "DEFAULT": 40.0, "MIN": 0.0, "MAX": 250.0,
+    {"NAME": "amount", "TYPE": "float", "DEFAULT": 55.0, "MIN": 0.0, "MAX": 250.0,
      "DESCRIPTION": "How far it is pushed, in pixels of a 1080-line picture."},
     {"NAME": "scale", "TYPE": "float", "DEFAULT": 2.0, "MIN": 0.3, "MAX": 12.0,
      "DESCRIPTION": "Waves across half the shorter side."},

@@ -9,7 +9,7 @@
      "DESCRIPTION": "How bright the lines are."},
     {"NAME": "width", "TYPE": "float", "DEFAULT": 3.0, "MIN": 1.0, "MAX": 16.0,
      "DESCRIPTION": "In pixels of a 1080-line picture."},
-    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.04, "MIN": 0.0, "MAX": 0.5,
+    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.04, "MIN": 0.0, "MAX": 0.3,
      "DESCRIPTION": "Weaker edges than this are left out."},
     {"NAME": "picture", "TYPE": "float", "DEFAULT": 0.0, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How much of the picture stays behind the lines."},
@@ -17,25 +17,19 @@
      "DESCRIPTION": "At 0, lines take `color`."},
     {"NAME": "color", "TYPE": "color", "DEFAULT": [1.0, 1.0, 1.0, 1.0],
      "DESCRIPTION": "The colour of plain lines."}
-  ],
-  "PASSES": [
-    {"TARGET": "flat_copy"},
-    {}
   ]
 }*/
 #include "picture.glsl"
 
 void main() {
     vec4 source = premultiply(IMG_THIS_PIXEL(inputImage));
-    if (PASSINDEX == 0) {
-        gl_FragColor = source;
-        return;
-    }
     vec2 uv = isf_FragNormCoord;
-    vec2 reach = max(from_1080(vec2(0.5 * width), RENDERSIZE), 0.5 / RENDERSIZE);
-    vec2 across = vec2(reach.x, -reach.y);
-    vec3 a = texture(flat_copy, uv + reach).rgb, b = texture(flat_copy, uv - reach).rgb;
-    vec3 c = texture(flat_copy, uv + across).rgb, d = texture(flat_copy, uv - across).rgb;
+    // The corners of a square a whole number of pixels wide, compared across its diagonals.
+    float span = max(floor(width * RENDERSIZE.y / 1080.0 + 0.5), 1.0);
+    vec2 low = uv - floor(0.5 * span) / RENDERSIZE, high = low + span / RENDERSIZE;
+    vec3 a = picture_pixel(inputImage, low).rgb, b = picture_pixel(inputImage, high).rgb;
+    vec3 c = picture_pixel(inputImage, vec2(low.x, high.y)).rgb;
+    vec3 d = picture_pixel(inputImage, vec2(high.x, low.y)).rgb;
     vec3 change = sqrt((a - b) * (a - b) + (c - d) * (c - d));
     float strength = gain * max(max(change.r, max(change.g, change.b)) - threshold, 0.0);
     vec3 near = max(max(a, b), max(c, d));

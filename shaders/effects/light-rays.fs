@@ -9,7 +9,7 @@
      "DESCRIPTION": "How bright the shafts are."},
     {"NAME": "reach", "TYPE": "float", "DEFAULT": 0.7, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How far they stream."},
-    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.45, "MIN": 0.0, "MAX": 1.0,
+    {"NAME": "threshold", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How bright a pixel must be to cast one."},
     {"NAME": "tint", "TYPE": "color", "DEFAULT": [1.0, 0.95, 0.85, 1.0],
      "DESCRIPTION": "Colours the shafts."}

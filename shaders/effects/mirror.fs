@@ -5,7 +5,7 @@
   "OPAQUE": true,
   "INPUTS": [
     {"NAME": "inputImage", "TYPE": "image"},
-    {"NAME": "position", "TYPE": "float", "DEFAULT": 0.0, "MIN": -1.0, "MAX": 1.0,
+    {"NAME": "position", "TYPE": "float", "DEFAULT": 0.0, "MIN": -0.8, "MAX": 0.8,
      "DESCRIPTION": "Moves the mirror away from the centre."},
     {"NAME": "angle", "TYPE": "float", "DEFAULT": 0.0, "MIN": -0.5, "MAX": 0.5,
      "DESCRIPTION": "Turns the mirror, in turns."},

@@ -11,7 +11,7 @@
      "DESCRIPTION": "How much of a pattern stands in for the tones between."},
     {"NAME": "dot_size", "TYPE": "float", "DEFAULT": 4.0, "MIN": 1.0, "MAX": 24.0,
      "DESCRIPTION": "The pattern's dots, in pixels of a 1080-line picture."},
-    {"NAME": "keep_hue", "TYPE": "float", "DEFAULT": 0.0, "MIN": 0.0, "MAX": 1.0,
+    {"NAME": "keep_hue", "TYPE": "float", "DEFAULT": 1.0, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "At 1 only brightness is stepped."}
   ]
 }*/

@@ -5,7 +5,7 @@
   "OPAQUE": true,
   "INPUTS": [
     {"NAME": "inputImage", "TYPE": "image"},
-    {"NAME": "count", "TYPE": "float", "DEFAULT": 3.0, "MIN": 1.0, "MAX": 12.0,
+    {"NAME": "count", "TYPE": "float", "DEFAULT": 3.0, "MIN": 1.0, "MAX": 8.0,
      "DESCRIPTION": "Copies across the frame."},
     {"NAME": "scroll_x", "TYPE": "float", "DEFAULT": 0.1, "MIN": -2.0, "MAX": 2.0,
      "PHASE": "shift_x", "PERIOD": 2.0,

@@ -26,17 +26,15 @@
     {"TARGET": "past", "PERSISTENT": true, "HALF": true}
   ]
 }*/
-#include "frame.glsl"
 #include "picture.glsl"
+
+in vec2 came_from;
 
 float peak_of(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
 void main() {
     float seconds = abs(TIMEDELTA);
-    vec2 pivot = to_frame(center);
-    vec2 p = to_frame(isf_FragNormCoord) - pivot - 2.0 * frame_corner().y * seconds * vec2(drift_x, drift_y);
-    vec2 uv = from_frame(pivot + rotation(-turn * seconds) * p * exp2(-zoom * seconds));
-    vec4 old = picture_at(past, uv) * picture_cover(uv, 1.0 / RENDERSIZE);
+    vec4 old = picture_at(past, came_from) * picture_cover(came_from, 1.0 / RENDERSIZE);
 
     // Turning the hue must not change the peak, or some hues would outlive others.
     vec3 turned = max(turn_hue(old.rgb, hue_drift * seconds), 0.0);

@@ -21,9 +21,9 @@
 
 void main() {
     vec2 p = scale * to_frame(isf_FragNormCoord) + 7.3;
-    float order = 0.5 + 0.55 * noise(p) + 0.2 * noise(3.1 * p) + 0.06 * noise(9.7 * p);
+    float order = 0.5 + 0.85 * noise(p) + 0.3 * noise(3.1 * p) + 0.09 * noise(9.7 * p);
     // 0 before the fire comes and 1 once it has passed.
-    float stage = revealed(order, progress, 0.25);
+    float stage = revealed(order, progress, 0.35);
     vec4 from = IMG_THIS_PIXEL(startImage);
     from.rgb *= 1.0 - smoothstep(0.0, 0.5, stage);
     vec4 mixed = mix(premultiply(from), premultiply(IMG_THIS_PIXEL(endImage)), smoothstep(0.55, 0.7, stage));

@@ -1,6 +1,7 @@
 """Sets the beat: by hand, or from the best of the sources that are heard."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -49,7 +50,7 @@ class Conductor:
         self._corrected, self._span, self._times, self._shift = "", 1.0, 1.0, 0.0
 
     def section(self) -> Section:
-        commands = {
+        commands: dict[str, tuple[str, Callable[[], None]]] = {
             "tap": ("Tap on each beat to set the tempo.", self._tap),
             "downbeat": ("This is the first beat of a bar and of a phrase.", self._downbeat),
             "half": ("Halves the tempo.", partial(self._scale, 0.5)),

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+RATE = 48_000  # every input is brought to this
 WAVE_SAMPLES = 1024
 FFT_BINS = 512
+
+Samples = NDArray[np.float32]  # a row for each moment: left, right
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,3 +27,14 @@ class Sound:
     shadertoy: NDArray[np.uint8] = field(
         default_factory=lambda: np.repeat(np.array([[0], [128]], np.uint8), FFT_BINS, axis=1)
     )
+
+    def faded(self, part: float) -> "Sound":
+        """What is left when `part` of it remains."""
+        silence = Sound()
+        toy = silence.shadertoy + (self.shadertoy.astype(np.float32) - silence.shadertoy) * part
+        return Sound(
+            tuple(band * part for band in self.bands),
+            silence.wave + (self.wave - silence.wave) * part,
+            self.fft * part,
+            toy.round().astype(np.uint8),
+        )

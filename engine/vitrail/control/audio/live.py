@@ -1,0 +1,190 @@
+"""The live audio input: choosing it, and keeping it through losses."""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from vitrail.control.audio import controls
+from vitrail.control.audio.process import DEFAULT, Listener, Orders, Report, choose, input_names
+from vitrail.param import text, trigger
+from vitrail.problem import Problem
+from vitrail.show.board import Board
+from vitrail.show.control import Control, command
+from vitrail.show.sound import Sound
+
+log = logging.getLogger(__name__)
+
+OFF = "off"
+_INPUT = text(OFF, "The audio input: part of its name, `default` or `off`.")
+_TICK_S = 1 / 30
+_LATE_S, _FADE_S = 0.15, 0.5
+_STARTING_S, _HUNG_S = 20.0, 3.0
+_RETRY_S = 2.0
+
+
+class LiveInput:
+    def __init__(
+        self,
+        board: Board,
+        wanted: str,
+        on_report: Callable[[Report], None],
+        wants_samples: Callable[[], bool],
+    ) -> None:
+        self._board, self._on_report, self._wants_samples = board, on_report, wants_samples
+        self._names: list[str] = []
+        # Only the file from the command line can be chosen, and only by its name.
+        self._file: Path | None = None
+        self.name = OFF
+        self.listener: Listener | None = None
+        self._request: str | None = None  # a name to look for; empty to list the inputs only
+        self._sound: Sound | None = None  # the last one heard, until it has faded
+        self._heard_at = self._give_up_at = self._retry_at = 0.0
+        self._state = OFF
+        if wanted and wanted.casefold() != OFF:
+            self._open_first(wanted)
+        controls.publish(board)
+        scan = trigger("Looks for audio inputs, and lists them as the choices of /audio/input.")
+        board.tree.add("/audio/scan", command(scan, self._scan))
+        self._publish()
+        self._set_state(OFF)
+
+    async def run(self) -> None:
+        looking = asyncio.create_task(self._look())
+        try:
+            while True:
+                self._keep_listening()
+                self._meter()
+                await asyncio.sleep(_TICK_S)
+        finally:
+            looking.cancel()
+            self._stop()
+
+    def _open_first(self, wanted: str) -> None:
+        path = Path(wanted).expanduser()
+        if path.is_file():
+            from vitrail.media.sound_file import read_blocks
+
+            next(read_blocks(path))
+            self._file, self.name = path.resolve(), path.name
+            return
+        try:
+            self._names = input_names()
+            self.name = choose(wanted, self._names)
+        except Problem:
+            if path.suffix[1:].isalnum() and " " not in path.suffix:
+                raise Problem("there is no such sound file or audio input.", wanted) from None
+            raise
+
+    def _publish(self) -> None:
+        file = [self._file.name] if self._file else []
+        param = replace(_INPUT, choices=tuple(dict.fromkeys([OFF, DEFAULT, *self._names, *file])))
+        self._board.tree.add("/audio/input", Control(param, act=self._ask, read=lambda: self.name))
+
+    def _ask(self, wanted: str) -> None:
+        known = [OFF, *([self._file.name] if self._file else [])]
+        folded = wanted.strip().casefold() or OFF
+        if name := next((name for name in known if name.casefold() == folded), None):
+            self._request = None
+            self._switch(name)
+        elif folded != self.name.casefold():
+            self._request = wanted
+
+    def _scan(self) -> None:
+        self._request = self._request or ""
+
+    async def _look(self) -> None:
+        """The present input plays on until the new one is known to exist."""
+        while True:
+            await asyncio.sleep(_TICK_S)
+            if (request := self._request) is None:
+                continue
+            try:
+                self._names = await asyncio.to_thread(input_names)
+                self._publish()
+                if request and request == self._request:
+                    self._switch(choose(request, self._names))
+            except Problem as problem:
+                log.warning("/audio/input: %s", problem)
+            if request == self._request:
+                self._request = None
+
+    def _switch(self, name: str) -> None:
+        if name != self.name:
+            self._stop()
+            self.name, self._retry_at = name, 0.0
+            self._set_state(OFF)
+            self._board.touch()
+
+    def _keep_listening(self) -> None:
+        now = time.perf_counter()
+        if self.listener and now > self._give_up_at:
+            self._lose(Problem(f'the audio input "{self.name}" does not answer.'))
+        if self.name == OFF or now < self._retry_at:
+            return
+        source = self._file if self._file and self._file.name == self.name else self.name
+        orders = Orders(source, controls.gain(self._board), self._wants_samples())
+        if self.listener is None:
+            self._start(orders)
+        elif now < self._heard_at + _LATE_S:  # one that does not read must not fill the pipe
+            self.listener.order(orders)
+
+    def _start(self, orders: Orders) -> None:
+        loop = asyncio.get_running_loop()
+
+        def take(word: Report | Problem) -> None:
+            if listener is not self.listener:
+                return
+            if isinstance(word, Problem):
+                self._lose(word)
+            else:
+                self._hear(word)
+
+        def deliver(word: Report | Problem) -> None:
+            with contextlib.suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(take, word)
+
+        self._give_up_at = time.perf_counter() + _STARTING_S
+        try:
+            listener = self.listener = Listener(orders, deliver)
+        except OSError as error:
+            self._lose(Problem(f"listening cannot start: {error.strerror}."))
+
+    def _hear(self, report: Report) -> None:
+        self._heard_at = time.perf_counter()
+        self._give_up_at = self._heard_at + _HUNG_S
+        self._sound = report.sound or self._sound
+        if self._state != "listening":
+            log.info('Listening to "%s".', self.name)
+            self._set_state("listening")
+        self._on_report(report)
+
+    def _lose(self, problem: Problem) -> None:
+        self._stop()
+        if self._state == "lost":
+            self._retry_at = time.perf_counter() + _RETRY_S
+        else:
+            log.warning("%s Vitrail keeps trying it.", problem)
+            self._set_state("lost")
+
+    def _stop(self) -> None:
+        if self.listener:
+            self.listener.stop()
+            self.listener = None
+
+    def _set_state(self, state: str) -> None:
+        self._state = state
+        self._board.report("/status/audio/state", state, "Off, listening or lost.")
+
+    def _meter(self) -> None:
+        if (sound := self._sound) is None:
+            return
+        late_s = time.perf_counter() - self._heard_at - _LATE_S
+        if late_s > 0:
+            sound = sound.faded(max(1 - late_s / _FADE_S, 0.0))
+            self._on_report(Report(sound, [], None, 0.0))
+            self._sound = self._sound if late_s < _FADE_S else None
+        controls.report(self._board, sound)

@@ -33,12 +33,13 @@ NEW_FUNCTIONS = frozenset(
     unpackUnorm4x8 textureGather""".split()
 )
 FUNCTIONS = OLD_FUNCTIONS | NEW_FUNCTIONS
+# GLSL's, of any version, and `run`, which is the host's in a fused program.
 _RESERVED = frozenset(
     """common partition active asm class union enum typedef template this packed goto inline
     noinline volatile public static extern external interface long short double half fixed unsigned
     superp input output hvec2 hvec3 hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 filter sizeof cast
     namespace using row_major sample patch subroutine precise coherent restrict readonly writeonly
-    resource buffer shared image1D image2D image3D imageCube""".split()
+    resource buffer shared image1D image2D image3D imageCube run""".split()
 )
 # Keywords in 330, and names where a file declares them.
 _EITHER = frozenset("flat smooth noperspective centroid layout switch case default uint".split())

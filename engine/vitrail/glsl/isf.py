@@ -9,6 +9,7 @@ from vitrail.glsl.isf_header import TYPES, Entry, Header, flag, number, paramete
 from vitrail.glsl.link import Host, Linked, link
 from vitrail.glsl.shader import Buffer, Rate, Role, Sampler, Shader
 from vitrail.glsl.sources import Sources, read
+from vitrail.glsl.syntax import Variable
 from vitrail.problem import Problem, suggest
 
 MAX_PASSES = 64
@@ -77,7 +78,9 @@ def _numbered(linked: Linked, index: int, target: str | None) -> Linked:
     step, line = linked.step, f"const int PASSINDEX = {index};"
     vertex = step.vertex and line + step.vertex
     step = replace(step, fragment=line + step.fragment, vertex=vertex, target=target)
-    return replace(linked, step=step)
+    return Linked(
+        step, [Variable("int", "PASSINDEX", ["const"], value=[str(index)]), *linked.items]
+    )
 
 
 def _name(header: Header, value: object, key: str) -> str:

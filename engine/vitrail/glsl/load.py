@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from vitrail.glsl import isf, plain
+from vitrail.glsl.inline import with_inline
 from vitrail.glsl.isf_header import find_header
 from vitrail.glsl.link import Host, Linked
 from vitrail.glsl.preprocess import Preprocessor
@@ -25,12 +26,11 @@ def load_text(text: str, path: Path) -> Shader:
     sources = Sources([path])
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
-        shader, _ = _recognise(text, sources)
+        return with_inline(*_recognise(text, sources))
     except SourceError as error:
         raise problem_at(str(error), error.place, sources.files) from None
     except RecursionError:
         raise Problem("its brackets are nested too deeply.", path) from None
-    return shader
 
 
 def _recognise(text: str, sources: Sources) -> tuple[Shader, Linked]:

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     |$)""",
     re.VERBOSE | re.DOTALL,
 )
+ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="))
 _OPEN, _CLOSE = frozenset("([{"), frozenset(")]}")
 
 
@@ -152,3 +153,27 @@ def arguments(tokens: list[str], name: int) -> list[list[str]]:
 def names_in(tokens: Sequence[str]) -> set[str]:
     """All tokens but fields and swizzles."""
     return {token for before, token in zip(("", *tokens), tokens, strict=False) if before != "."}
+
+
+def is_written(tokens: Sequence[str], name: int) -> bool:
+    """Whether the variable at index `name`, or a part of it, is assigned to or stepped."""
+    if tokens[name - 1] == ".":
+        return False
+    before, after = name - 1, name + 1
+    while after < len(tokens) - 1:
+        if tokens[after] == ".":
+            after += 2
+        elif tokens[after] == "[":
+            after = closing(tokens, after) + 1
+        elif (
+            tokens[after] == ")"
+            and tokens[before] == "("
+            and (not is_name(tokens[before - 1]) or tokens[before - 1] in ("return", "else", "do"))
+        ):
+            before, after = before - 1, after + 1
+        else:
+            break
+    steps = ("++", "--")
+    while tokens[before] == "(" and before:
+        before -= 1
+    return tokens[before] in steps or "".join(tokens[after : after + 1]) in (*ASSIGNMENTS, *steps)

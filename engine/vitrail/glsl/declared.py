@@ -36,6 +36,9 @@ _HABITS: dict[str, tuple[Signal, ...]] = {
     "framerate": ("frame_rate",),
     "samplerate": (44100.0,),
     "date": ("year", "month0", "day", "day_seconds"),
+    # What MadMapper sets on a surface that is shown as it is.
+    "modulationcolor": (1.0, 1.0, 1.0, 1.0),
+    "ignorealpha": (0.0,),
     "surfacesize": ("aspect", 1.0),
 }
 _COMPONENTS = {"float": 1, "int": 1, "uint": 1, "bool": 1} | {

@@ -1,15 +1,18 @@
 """Words that meant something else in the GLSL that a file was written for."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 
-from vitrail.glsl.syntax import Function, Item, Variable, outline
-from vitrail.glsl.tokens import SourceError, arguments, closing, is_name, like, until
+from vitrail.glsl.syntax import Item, outline
+from vitrail.glsl.tokens import SourceError, closing, is_name, like, until
 
 # Stands before a name of the user's that GLSL 330, some driver or the host has taken.
 MARK = "vtU"
 FUNCTION_MARK = "vtF"
+# Stands before a built-in that was called by its old name, so is not the user's function.
+BUILT_IN = "vt_built_in_"
 
 _VECTORS = [f"{kind}vec{size}" for kind in ("", "i", "u", "b") for size in "234"]
 _MATRICES = [f"mat{columns}{rows}" for columns in "234" for rows in ("", "x2", "x3", "x4")]
@@ -43,8 +46,9 @@ _RESERVED = frozenset(
 )
 # Keywords in 330, and names where a file declares them.
 _EITHER = frozenset("flat smooth noperspective centroid layout switch case default uint".split())
+_EITHER |= {name for name in _MATRICES if "x" in name}
 _PRECISIONS = frozenset(("lowp", "mediump", "highp"))
-_CALLS = {
+OLD_CALLS = {
     f"texture{shape}{kind}{vendor}": f"texture{kind}"
     for shape in ("2D", "3D", "Cube")
     for kind in ("", "Lod", "Proj", "ProjLod", "Grad")
@@ -87,40 +91,21 @@ def modern_outline(
             index = until(tokens, index)
         elif token == "layout" and called and token not in spelling:
             index = closing(tokens, index + 1)
-        elif called and token in _CALLS and token not in declared:
-            result.append(like(token, "vt_builtin_" + _CALLS[token]))
+        elif called and token in OLD_CALLS and token not in declared:
+            result.append(like(token, BUILT_IN + OLD_CALLS[token]))
         elif token in spelling and not (called and token in FUNCTIONS):
             result.append(like(token, spelling[token]))
         elif token not in _PRECISIONS:
             result.append(token)
         index += 1
-    items = outline(result)
-    _separate_functions(items, given)
-    return items
+    return _without_repeats(outline(result))
 
 
-def _separate_functions(items: list[Item], given: Collection[str]) -> None:
-    """Renames each function that has the name of a newer built-in or of a global variable."""
-    variables = {*given, *(item.name for item in items if isinstance(item, Variable))}
-    taken = (variables - OLD_FUNCTIONS) | NEW_FUNCTIONS | _CALLS.keys()
-    arities: dict[str, set[int]] = {}
-
-    def calls(tokens: list[str]) -> list[str]:
-        result = list(tokens)
-        for index, token in enumerate(tokens[:-1]):
-            if token.startswith("vt_builtin_"):
-                result[index] = like(token, token.removeprefix("vt_builtin_"))
-            elif token in arities and tokens[index + 1] == "(":
-                if len(arguments(tokens, index)) in arities[token]:
-                    result[index] = like(token, FUNCTION_MARK + token)
-        return result
-
-    for item in items:
-        if isinstance(item, Variable):
-            item.value = calls(item.value)
-        elif isinstance(item, Function):
-            # GLSL has no recursion, so within its own body the name is still the built-in's.
-            item.body = calls(item.body)
-            if item.name in taken:
-                arities.setdefault(item.name, set()).add(len(item.parameters))
-                item.name = like(item.name, FUNCTION_MARK + item.name)
+def _without_repeats(items: list[Item]) -> list[Item]:
+    """Converters that join several passes into one file leave the same definition in it twice."""
+    counts = Counter(item.name for item in items)
+    unique = {
+        tuple(item.tokens()) if counts[item.name] > 1 else item.name: item for item in items[::-1]
+    }
+    kept = set(map(id, unique.values()))
+    return [item for item in items if id(item) in kept]

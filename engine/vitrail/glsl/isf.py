@@ -28,6 +28,11 @@ vec4 texture2DRect(sampler2D image, vec2 at) { return IMG_PIXEL(image, at); }
 vec4 ftransform() { return vec4(vt_position, 0, 1); }
 void isf_vertShaderInit() { vt_uv = vt_position * .5 + .5; gl_Position = ftransform(); }
 """
+# MadMapper's surface effects read their picture through these.
+_MADMAPPER = """
+vec4 MM_SHADER_NORM_PIXEL(vec2 at) { return texture(inputImage, at); }
+vec4 MM_SHADER_THIS_NORM_PIXEL() { return texture(inputImage, vt_uv); }
+"""
 _ALIASES = {
     "isf_FragNormCoord": "vt_uv",
     "vv_FragNormCoord": "vt_uv",
@@ -47,6 +52,8 @@ def load(header: Header, text: str, sources: Sources) -> tuple[Shader, Linked]:
     role, rates = _inputs(header, host)
     _imported(header, host)
     targets, buffers = _passes(header, host)
+    if "inputImage" in host.samplers:
+        host.library += _MADMAPPER
     for name in host.samplers:
         host.provide(f"_{name}_imgSize", "vec2", f"width:{name}", f"height:{name}")
         host.library += f"const vec4 {safe(f'_{name}_imgRect')} = vec4(0, 0, 1, 1);"

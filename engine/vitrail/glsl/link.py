@@ -7,19 +7,21 @@ from functools import lru_cache
 from pathlib import Path
 
 from vitrail.glsl import declared
+from vitrail.glsl.conversions import convert
 from vitrail.glsl.defined import DISCARDED, make_defined
-from vitrail.glsl.dialect import modern_outline, original, safe
+from vitrail.glsl.dialect import FUNCTIONS, modern_outline, original, safe
 from vitrail.glsl.preprocess import Preprocessor
 from vitrail.glsl.shader import Buffer, Pass, Role, Sampler, Shader, Signal, Uniform
-from vitrail.glsl.sources import FIRST_PART, Sources
+from vitrail.glsl.sources import Sources
 from vitrail.glsl.syntax import Function, Item, Variable, outline, reachable
-from vitrail.glsl.tokens import SourceError, Token, like, names_in, words, write
+from vitrail.glsl.tokens import SourceError, Token, is_written, like, names_in, words, write
 from vitrail.param import Param
 
 RUN = "vt_run"  # the function that returns a fragment stage's colour
 _COLOUR = "vt_FragColor"
 _EVERY_FORMAT = """
 vec4 vt_FragColor; vec4 vt_FragData[1]; bool vt_discarded;
+vec4 vt_FragCoord = gl_FragCoord;
 vec4 vt_TexCoord[1] = vec4[1](vec4(vt_uv, 0, 1));
 """
 _RETIRED = {"gl_FragColor": _COLOUR, "gl_FragData": "vt_FragData", "gl_TexCoord": "vt_TexCoord"}
@@ -56,9 +58,16 @@ class Host:
         return self.outline(reader.tokens)
 
     def outline(self, tokens: list[str]) -> list[Item]:
-        return modern_outline(
-            tokens, {*self.uniforms, *self.samplers}, {**_RETIRED, **self.aliases}
-        )
+        aliases, types = {**_RETIRED, **self.aliases}, self.types()
+        if any(t == "gl_FragCoord" and is_written(tokens, i) for i, t in enumerate(tokens)):
+            aliases["gl_FragCoord"] = "vt_FragCoord"
+        return convert(modern_outline(tokens, {*map(original, types)}, aliases), types)
+
+    def types(self) -> dict[str, str]:
+        """Of the names that the host declares."""
+        uniforms = {**declared.EVERYWHERE, **self.uniforms}.items()
+        types = {safe(name): each.type + "[]" * bool(each.length) for name, each in uniforms}
+        return types | {safe(name): each.type for name, each in self.samplers.items()}
 
     def shader(
         self, format: str, role: Role, passes: list["Linked"], buffers: Collection[Buffer] = ()
@@ -93,6 +102,7 @@ def link(
     entry: str = "",
     vertex: list[Item] | None = None,
     points: str | None = None,
+    home: int = 0,
 ) -> Linked:
     """`entry` is the GLSL that stands in for a `main` which the format's files do not have."""
     written = {item.name: item for item in vertex or () if _has(item, "varying", "out")}
@@ -114,7 +124,7 @@ def link(
     run = Function(
         ["vec4"], RUN, [], ["{", *before, *words("vt_main(); return"), *result, ";", "}"]
     )
-    items = _stage(host, items, run, keep_discard=points is not None)
+    items = _stage(host, items, run, home, keep_discard=points is not None)
     tokens = [token for item in items for token in item.tokens()]
     step = Pass(write(tokens) + f"void main() {{ vt_color = {RUN}(); }}", points=points)
     free = names_in(tokens) - {item.name for item in items}
@@ -122,14 +132,17 @@ def link(
         after = "vt_uv = gl_Position.xy / gl_Position.w * .5 + .5;" if points else ""
         size = "gl_PointSize = 1.;" if points else ""
         main = Function(["void"], "main", [], words(f"{{ {size} vt_main(); {after} }}"))
-        stage = _stage(host, [_attribute(item) for item in _take_uniforms(host, vertex)], main)
+        own = [_attribute(item) for item in _take_uniforms(host, vertex)]
+        stage = _stage(host, own, main, _source(own[-1]) if own else None)
         tokens = [token for item in stage for token in item.tokens()]
         step = replace(step, vertex=write(tokens))
         free |= names_in(tokens) - {item.name for item in stage}
     return Linked(_with_inputs(host, step, free), items)
 
 
-def _stage(host: Host, own: list[Item], last: Function, keep_discard: bool = True) -> list[Item]:
+def _stage(
+    host: Host, own: list[Item], last: Function, home: int | None, keep_discard: bool = True
+) -> list[Item]:
     """One stage's items in order: the library's that it needs, its own, and `last`."""
     mains = [item for item in own if isinstance(item, Function) and item.name == "main"]
     if not any(main.body for main in mains):
@@ -144,11 +157,8 @@ def _stage(host: Host, own: list[Item], last: Function, keep_discard: bool = Tru
         # A vertex stage has no bias argument.
         library = [each for each in library if "vt_bias" not in each.tokens()]
     # The user's own unused functions stay, so that mistakes in them are found as they are typed.
-    home = _source(mains[-1])
-    roots = [
-        item.name for item in own if _source(item) in (home, None) or _source(item) > FIRST_PART
-    ]  # type: ignore[operator]
-    needed = reachable([*library, *own], [*roots, *last.body])
+    roots = [item.name for item in own if _source(item) == home]
+    needed = reachable([*library, *own], [*roots, DISCARDED, *last.body])
     items, start = make_defined([i for i in (*library, *own) if i.name in needed], keep_discard)
     return [*items, replace(last, body=["{", *start, *last.body[1:]])]
 
@@ -188,7 +198,8 @@ def _attribute(item: Item) -> Item:
     if isinstance(item, Variable) and _has(item, "varying", "out"):
         return replace(item, qualifiers=[*_interpolation(item), "out"])
     if isinstance(item, Variable) and _has(item, "attribute", "in"):
-        corner = "vt_position" if "pos" in item.name.lower() else "vt_position * .5 + .5"
+        placed = re.search("pos|vertex", item.name, re.IGNORECASE)
+        corner = "vt_position" if placed else "vt_position * .5 + .5"
         return replace(item, qualifiers=[], value=words(f"{item.type}(vec4({corner}, 0, 1))"))
     return item
 
@@ -253,7 +264,8 @@ def _declare_sampler(host: Host, item: Variable) -> None:
 
 
 def _with_inputs(host: Host, step: Pass, free: set[str]) -> Pass:
-    spelt = {original(name): str(name) for name in free}
+    own = sorted((name for name in free if name not in FUNCTIONS), key=len)
+    spelt = {original(name): str(name) for name in own}
     known = {**declared.EVERYWHERE, "vt_aspect": Uniform("", "float", ("aspect",)), **host.uniforms}
     uniforms = []
     for name, uniform in known.items():

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from vitrail.glsl import isf, plain
+from vitrail.glsl import isf, plain, shadertoy
 from vitrail.glsl.inline import with_inline
 from vitrail.glsl.isf_header import find_header
 from vitrail.glsl.link import Host, Linked
-from vitrail.glsl.preprocess import Preprocessor
 from vitrail.glsl.shader import Shader
-from vitrail.glsl.sources import Sources, problem_at, read
+from vitrail.glsl.sources import NoShader, Sources, problem_at, read
 from vitrail.glsl.syntax import Function
 from vitrail.glsl.tokens import SourceError
 from vitrail.problem import Problem
@@ -34,17 +33,24 @@ def load_text(text: str, path: Path) -> Shader:
 
 
 def _recognise(text: str, sources: Sources) -> tuple[Shader, Linked]:
-    if header := find_header(text, sources.files[0]):
+    path = sources.files[0]
+    if text.lstrip().startswith(("{", "[")):
+        return shadertoy.load_export(text, sources)
+    if header := find_header(text, path):
         return isf.load(header, text, sources)
-    host, reader = Host(sources), Preprocessor(sources)
-    reader.define({})
-    reader.feed(text, 0)
-    items = host.outline(reader.tokens)
+    # Not from the preprocessed text, which a Common tab and Shadertoy's own macros would change.
+    words = {token for line in sources.lines(text, 0) for token in line}
+    if "mainImage" in words and words.isdisjoint(("main", "transition")):
+        return shadertoy.load_pasted(text, sources)
+    host = Host(sources)
+    # A pasted `mainImage` is often given a `main`, and no declarations.
+    shadertoy.provide_uniforms(host)
+    items = host.code(text)
     functions = {item.name for item in items if isinstance(item, Function)}
     if "main" in functions:
         return plain.load(host, items, text)
-    if "transition" in functions:
+    if "transition" in functions and not ("mainImage" in functions and "progress" not in words):
         return plain.load_transition(host, items)
-    raise Problem(
-        'this is no shader: it has no "main", "mainImage" or "transition".', sources.files[0]
-    )
+    if "mainImage" in functions:
+        return shadertoy.load_pasted(text, sources)
+    raise NoShader('this is no shader: it has no "main", "mainImage" or "transition".', path)

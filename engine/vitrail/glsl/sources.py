@@ -19,6 +19,10 @@ FIRST_PART = HOST_SOURCE + 1
 _scan = lru_cache(maxsize=32)(scan)
 
 
+class NoShader(Problem):
+    """The file is sound, but only an include, a tab of Shadertoy's, or some other JSON."""
+
+
 @dataclass(slots=True)
 class Sources:
     files: list[Path]

@@ -1,0 +1,280 @@
+"""Shadertoy: a pasted `mainImage`, its tabs saved as files in one folder, or a JSON export."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import pyjson5
+
+from vitrail.glsl.conversions import scope_of
+from vitrail.glsl.declared import IMOUSE
+from vitrail.glsl.expressions import operations, size
+from vitrail.glsl.isf_header import flag, json_problem
+from vitrail.glsl.link import Host, Linked, link
+from vitrail.glsl.preprocess import Preprocessor
+from vitrail.glsl.shader import Buffer, Sampler, Shader, Signal
+from vitrail.glsl.sources import FIRST_PART, PARTS, NoShader, Sources, find_file, read
+from vitrail.glsl.syntax import Function, Item
+from vitrail.glsl.tokens import HOST_SOURCE, SourceError
+from vitrail.problem import Problem
+
+MACROS = {"GL_ES": "1", "HW_PERFORMANCE": "1", "__VERSION__": "300"}
+BUFFERS = PARTS[1:5]
+_CHANNELS = tuple(f"iChannel{index}" for index in range(4))
+_ENTRY = "void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }"
+_LIBRARY = "void st_assert(bool holds) {} void st_assert(bool holds, int colour) {}"
+_BUFFER_IDS = {
+    id: name
+    for ids in (("4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"), ("257", "258", "259", "260"))
+    for id, name in zip(ids, BUFFERS, strict=True)
+}
+_LOOKUPS = ("texture", "textureLod", "textureGrad", "texelFetch")
+_SOUNDS = ("music", "musicstream", "mic", "sound", "audio")
+# The site's noise pictures, by the start of their files' names.
+_NOISES = {
+    **dict.fromkeys(("f735bee5", "0c7bf5fe", "cb49c003", "tex12", "tex16"), "noise"),
+    **dict.fromkeys(("3083c722", "0a405623", "tex10", "tex11"), "noise-small"),
+}
+
+
+@dataclass(slots=True)
+class _Tab:
+    name: str
+    text: str
+    number: int
+    channels: dict[str, Sampler] | None = None  # None: the wiring was lost, and must be guessed
+
+
+@dataclass(slots=True)
+class _Toy:
+    tabs: list[_Tab]  # in the order of drawing
+    common: _Tab | None = None
+    description: str = ""
+    notices: list[str] = field(default_factory=list)
+
+
+def load_pasted(text: str, sources: Sources) -> tuple[Shader, Linked]:
+    """A file called Image takes the other tabs from the files beside it."""
+    path = sources.files[0]
+    toy = _Toy([_Tab("Image", text, 0)])
+    if path.stem.lower() == "image":
+        for name in reversed(PARTS[:-1]):
+            if file := _tab_file(path, name):
+                tab = _Tab(name, read(file), sources.number(file))
+                if name == "Common":
+                    toy.common = tab
+                else:
+                    toy.tabs.insert(0, tab)
+    elif any(_tab_file(path, name) == path for name in BUFFERS) and (
+        image := _tab_file(path, "Image")
+    ):
+        raise NoShader(f'this is a tab of "{image.name}"; play that file instead.', path)
+    return _build(toy, sources)
+
+
+def _tab_file(beside: Path, name: str) -> Path | None:
+    spellings = (name, name.replace(" ", ""), name.replace(" ", "_"))
+    found = (find_file(beside.parent, each + beside.suffix) for each in spellings)
+    return next(filter(None, found), None)
+
+
+def load_export(text: str, sources: Sources) -> tuple[Shader, Linked]:
+    path = sources.files[0]
+    try:
+        data = pyjson5.decode(text, maxdepth=32)
+    except pyjson5.Json5Exception as error:
+        raise json_problem(error, path, text) from None
+    try:
+        listed = data if isinstance(data, list) else data.get("shaders") or [data]
+        toy = _exported(listed[0].get("Shader", listed[0]), sources)
+    except (LookupError, TypeError, AttributeError, ValueError):
+        raise NoShader(
+            'this is no Shadertoy export: it has no usable "renderpass".', path
+        ) from None
+    if len(listed) > 1:
+        toy.notices.append(f"The file holds {len(listed)} shaders; only the first is played.")
+    return _build(toy, sources)
+
+
+def _exported(data: dict[str, Any], sources: Sources) -> _Toy:
+    toy = _Toy([], description=str(data.get("info", {}).get("name", "")))
+    passes, ids = dict[str, Any](), dict[str, str]()
+    for each in data["renderpass"]:
+        type = each.get("type", "image")
+        if type == "buffer":
+            id = str(each["outputs"][0]["id"])
+            ids[id] = _BUFFER_IDS.get(id) or f"Buffer {each['name'][-1]}"
+            passes[ids[id]] = each
+        elif type in ("image", "common"):
+            passes[type.title()] = each
+        elif type == "cubemap":
+            toy.notices.append("Cube A is not drawn; a generated sky stands in for it.")
+    if "Image" not in passes:
+        raise Problem("this export has no Image pass.", sources.files[0])
+    for number, name in enumerate(PARTS, FIRST_PART):
+        if name in passes:
+            wired = (_input(each, ids, toy, sources) for each in passes[name].get("inputs", ()))
+            tab = _Tab(name, passes[name]["code"] + "\n", number, {s.name: s for s in wired})
+            if name == "Common":
+                toy.common = tab
+            else:
+                toy.tabs.append(tab)
+    return toy
+
+
+def _input(entry: dict[str, Any], ids: dict[str, str], toy: _Toy, sources: Sources) -> Sampler:
+    name, kind = _CHANNELS[int(entry["channel"])], entry.get("ctype") or entry.get("type")
+    options = entry.get("sampler") or {}
+    sampler = Sampler(
+        name,
+        "picture",
+        "black",
+        filter=options["filter"] if options.get("filter") in ("nearest", "mipmap") else "linear",
+        repeat=options.get("wrap") == "repeat",
+        upright=flag(options.get("vflip", True)),
+    )
+    if kind == "buffer":
+        buffer = ids.get(str(entry["id"]))
+        return replace(sampler, source="buffer", ref=buffer, upright=True) if buffer else sampler
+    if kind in _SOUNDS:
+        return Sampler(name, "sound")
+    if kind == "keyboard":
+        return Sampler(name, "picture", "keyboard", filter="nearest")
+    if kind in ("video", "webcam"):
+        toy.notices.append(f"{name} was a {kind}; a test picture shows until the show feeds it.")
+        return replace(sampler, source="image", ref=name, upright=True)
+    file = PurePosixPath(str(entry.get("src") or entry.get("filepath") or kind))
+    if kind == "volume":
+        return replace(sampler, ref="noise", type="sampler3D")
+    if kind == "cubemap":
+        faces = [file.name, *(f"{file.stem}_{face}{file.suffix}" for face in range(1, 6))]
+        files = sources.pictures(faces, toy.notices)
+        return replace(sampler, ref="sky", files=files, type="samplerCube")
+    ref = next((ref for start, ref in _NOISES.items() if file.name.startswith(start)), "texture")
+    return replace(sampler, ref=ref, files=sources.pictures([file.name], toy.notices))
+
+
+def provide_uniforms(host: Host) -> None:
+    host.provide("iResolution", "vec3", "width", "height", 1.0)
+    host.provide("iTime", "float", "time")
+    host.provide("iGlobalTime", "float", "time")
+    host.provide("iTimeDelta", "float", "time_delta")
+    host.provide("iFrame", "int", "frame_index")
+    host.provide("iFrameRate", "float", "frame_rate")
+    host.provide("iSampleRate", "float", 44100.0)
+    host.provide("iDate", "vec4", "year", "month0", "day", "day_seconds")
+    host.provide("iMouse", "vec4", *IMOUSE)
+    host.provide("iChannelTime", "float", *["time"] * 4, length=4)
+
+
+def _build(toy: _Toy, sources: Sources) -> tuple[Shader, Linked]:
+    host = Host(sources, library=_LIBRARY, unset=0.5, notices=toy.notices)
+    provide_uniforms(host)
+    passes = [_link_tab(tab, toy, host) for tab in toy.tabs]
+    samplers = [each for linked in passes for each in linked.step.samplers]
+    targets = [tab.name for tab in toy.tabs[:-1]]
+    if any(each.source == "buffer" and each.ref == "Image" for each in samplers):
+        targets.append("Image")
+    passes[: len(targets)] = map(Linked.into, passes, targets)
+    buffers = [Buffer(name, persistent=True, depth="f32", by_pixel=True) for name in targets]
+    scene = all(each.source != "input" for each in samplers)
+    shader = host.shader("shadertoy", "scene" if scene else "effect", passes, buffers)
+    return replace(shader, opaque=scene, description=toy.description), passes[-1]
+
+
+def _link_tab(tab: _Tab, toy: _Toy, host: Host) -> Linked:
+    reader = Preprocessor(host.sources)
+    reader.define(MACROS)
+    for each in (toy.common, tab):
+        if each:
+            reader.feed(each.text, each.number)
+    host.samplers = {name: Sampler(name, "picture", "black") for name in _CHANNELS}
+    # Through the preprocessor, because the shortest shaders make `mainImage` a macro.
+    reader.feed(_ENTRY, HOST_SOURCE)
+    items = host.outline(reader.tokens)
+    if reader.tokens.count("mainImage") == 1:
+        raise Problem(f'{tab.name} has no "mainImage".', host.sources.files[0])
+    wired = tab.channels
+    if wired is None:
+        wired = _guessed(items, tab, toy, host)
+        for line in reader.channels:
+            _annotate(wired, line, tab, toy, host)
+        for name in wired.keys() - {line[0] for line in reader.channels}:
+            shown = wired[name].ref if wired[name].source == "buffer" else "a stand-in"
+            hint = f'a line such as #{name} "picture.png" chooses another'
+            host.notices.append(f"{name} of {tab.name} is given {shown}; {hint}.")
+    host.samplers |= wired
+    sizes: list[Signal] = []
+    for name in _CHANNELS:
+        sizes += [f"width:{name}", f"height:{name}", 1.0] if name in wired else [0.0] * 3
+    host.provide("iChannelResolution", "vec3", *sizes, length=4)
+    return link(host, items, home=tab.number)
+
+
+def _guessed(items: list[Item], tab: _Tab, toy: _Toy, host: Host) -> dict[str, Sampler]:
+    """What each channel was most likely given, from the way that the code reads it."""
+    used = {token for item in items for token in item.tokens()}
+    wired: dict[str, Sampler] = {}
+    for name, buffer in zip(_CHANNELS, BUFFERS, strict=True):
+        if name in used and buffer in (each.name for each in toy.tabs):
+            wired[name] = Sampler(name, "buffer", buffer)
+        elif name in used:
+            wired[name] = Sampler(name, "image", name, filter="mipmap", repeat=True)
+    scope = scope_of(host.types())
+    for item in items:
+        scope.add(item)
+        if not isinstance(item, Function) or wired.keys().isdisjoint(item.body):
+            continue
+        for call in operations(item, scope):
+            for position, node in enumerate(call.operands):
+                name = item.body[node.start]
+                if name not in wired or node.end > node.start + 1:
+                    continue
+                own = [
+                    f.parameters[position : position + 1]
+                    for f in scope.functions.get(call.name, ())
+                ]
+                types = {parameter.type for listed in own for parameter in listed}
+                at = call.operands[-1 if len(call.operands) < 2 else 1]
+                solid = size(at.type) == 3 and call.name in _LOOKUPS
+                if types == {"sampler3D"} or (solid and call.name == "texelFetch"):
+                    wired[name] = Sampler(name, "picture", "noise", type="sampler3D", repeat=True)
+                elif types == {"samplerCube"} or (solid and wired[name].type == "sampler2D"):
+                    wired[name] = Sampler(
+                        name, "picture", "sky", type="samplerCube", filter="mipmap"
+                    )
+    return wired
+
+
+def _annotate(wired: dict[str, Sampler], line: list[str], tab: _Tab, toy: _Toy, host: Host) -> None:
+    """Applies `#iChannel0 "what"`, or an option such as `#iChannel0::WrapMode "Clamp"`."""
+    name, value = line[0], line[-1].strip('"').removeprefix("file://")
+    if name not in _CHANNELS or not line[-1].startswith('"'):
+        raise SourceError(
+            'write this as #iChannel0 "picture.png", with a channel from 0 to 3.', name
+        )
+    word = value.lower()
+    if len(line) > 2:
+        sampler = wired.get(name, Sampler(name, "picture", "black"))
+        if "WrapMode" in line:
+            wired[name] = replace(sampler, repeat=word != "clamp")
+        elif "MinFilter" in line:
+            filter = "mipmap" if "mipmap" in word else "nearest" if word == "nearest" else "linear"
+            wired[name] = replace(sampler, filter=filter)  # type: ignore[arg-type]
+        return
+    tabs = {each.name.lower().replace(" ", ""): each.name for each in toy.tabs} | {"self": tab.name}
+    if buffer := tabs.get(re.sub(r"[ _]|\.\w+$", "", word)):
+        wired[name] = Sampler(name, "buffer", buffer)
+    elif word == "input":
+        wired[name] = Sampler(name, "input")
+    elif word in _SOUNDS:
+        wired[name] = Sampler(name, "sound")
+    elif word in ("sky", "volume"):
+        type = "samplerCube" if word == "sky" else "sampler3D"
+        wired[name] = Sampler(name, "picture", word, type=type, repeat=word == "volume")  # type: ignore[arg-type]
+    elif word in ("keyboard", "noise", "texture"):
+        wired[name] = Sampler(name, "picture", word, repeat=True)
+    else:
+        files = host.sources.pictures([value], host.notices)
+        wired[name] = Sampler(name, "picture", "texture", files, filter="mipmap", repeat=True)

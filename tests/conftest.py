@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.rig.jack import jack_server
+from vitrail.render.gpu import headless
 
 settings.register_profile(
     "seeded",
@@ -33,3 +34,15 @@ def home(tmp_path_factory, monkeypatch):
 def jack():
     with jack_server(os.environ["JACK_DEFAULT_SERVER"]) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def shared_gpu():
+    return headless()
+
+
+@pytest.fixture
+def gpu(shared_gpu):
+    # Entered each time, since a test may have made another context current.
+    with shared_gpu.ctx:
+        yield shared_gpu

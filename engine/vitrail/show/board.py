@@ -9,6 +9,7 @@ from vitrail.param import Param, Value
 from vitrail.problem import Problem
 from vitrail.show import launching, modulators
 from vitrail.show.autopilot import Autopilot
+from vitrail.show.conductor import Conductor
 from vitrail.show.control import Control
 from vitrail.show.history import History
 from vitrail.show.library import Library
@@ -37,6 +38,7 @@ class Board:
         self.selected = show.layers[0].key if show.layers else ""
         self.tree = Tree(self)
         self.history = History(self)
+        self.conductor = Conductor(self)
         self.schedule = Schedule(self)
         self.autopilot = Autopilot(self)
         # Whether the stage can draw a shader yet. Raises Problem if it never will.

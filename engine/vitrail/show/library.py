@@ -69,11 +69,19 @@ class Library:
                 f'there is no {role or "entry"} "{name[:80]}" in the library.'
                 + (suggest(stem(name), self.names()) or " `vitrail list` shows what there is.")
             )
+        if len(paths) > 1:
+            # A library's "Frosted Glass" must not capture a show's "frosted-glass".
+            paths = sorted(paths, key=lambda path: self._distance(name, path))
         if role and len(paths) > 1:
             for path in paths:
                 if (shader := self.shader(path)) and shader.role == role:
                     return path
         return paths[0]
+
+    def _distance(self, name: str, path: str) -> int:
+        if stem(path).casefold() != name.casefold():
+            return 2
+        return int(stem(path) != name and not Path(path).is_relative_to(self.base))
 
     def locate(self, name: str, role: Role | None) -> str:
         """As `find`, but a show file or the command line may also give a path."""

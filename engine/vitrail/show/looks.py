@@ -141,14 +141,9 @@ def _become(
     target = Layer(layer.key, "", [], [Launch(scene)], wanted.effects, layer.transition, layer.mask)
     for control in controls_of(board, target) if look is not show else ():
         owner, is_param, name = control.key.partition("/param/")
-        source = f"{renamed.get(owner, owner)}{is_param}{name}"
-        value = look.values.get(source, control.param.default)
         # What is not yet on screen has nothing to morph from.
         glide_s = seconds if not is_param or owner in in_play else 0.0
-        if show.read(control.key, control.param.default, board.now) != value or (
-            control.key in show.glides
-        ):
-            board.store(control, value, glide_s)
+        _take(board, control, look, f"{renamed.get(owner, owner)}{is_param}{name}", glide_s)
     launching.launch(board, layer, scene, seconds)
 
 
@@ -161,10 +156,16 @@ def _copy_scene_list(board: "Board", layer: Layer, wanted: Layer, look: Show) ->
     for unit, source in zip(layer.scenes, wanted.scenes, strict=True):
         unit.ranges, unit.inputs = source.ranges, source.inputs
         for control in _params(board, layer, unit) if unit.key in valued else ():
-            board.store(control, look.values.get(control.key, control.param.default))
+            _take(board, control, look, control.key, 0.0)
     if layer.key != MASTER:
         lock = stored(layer.key, fields.LAYER)["lock"]
-        board.store(lock, look.values.get(lock.key, False))
+        _take(board, lock, look, lock.key, 0.0)
+
+
+def _take(board: "Board", control: Control, look: Show, source: str, glide_s: float) -> None:
+    """A value that neither has set stays unset, so it follows its default and is not saved."""
+    if source in look.values or control.key in board.show.values:
+        board.store(control, look.values.get(source, control.param.default), glide_s)
 
 
 def _merge_effects(board: "Board", layer: Layer, wanted: list[Unit], seconds: float) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from vitrail.param import Param, Value
 from vitrail.problem import Problem, suggest
-from vitrail.show import cues, fields, layer_controls, modulators, tempo
+from vitrail.show import cues, fields, layer_controls, modulators
 from vitrail.show.control import Control, Section, stored
 from vitrail.show.model import MASTER, Layer
 
@@ -25,7 +25,7 @@ class Tree:
             "/layer": partial(layer_controls.stack_section, board),
             MASTER: partial(layer_controls.master_section, board),
             "/pointer": _pointer_section,
-            "/tempo": partial(tempo.section, board),
+            "/tempo": lambda: board.conductor.section(),
             "/cue": partial(cues.section, board),
             "/autopilot": lambda: board.autopilot.section(),
             "/mod": partial(modulators.section, board, "/mod"),

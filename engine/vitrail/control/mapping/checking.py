@@ -1,0 +1,120 @@
+"""Finds a mapping's controls that lead nowhere, and tells a misspelling from an absence."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from vitrail.control.mapping.model import Binding, Mapping
+from vitrail.control.mapping.player import mode_of
+from vitrail.problem import Problem, suggest
+from vitrail.show.board import Board
+from vitrail.show.control import Control
+
+_Node = dict[str, Any]
+# The word after one of these is a name that the show, or the machine, chooses.
+_BEFORE_NAMES = ("layer", "fx", "param", "input", "cue", "mod", "macro", "status")
+# These are in the tree only while there is something below them.
+_SOMETIMES = ("knob", "param", "slot", "input", "to", "normalized")
+
+Verdict = Literal["wrong", "unknown", "absent"]
+
+
+class DeadEnd(NamedTuple):
+    """`wrong` fails in any show; `unknown` names what this one lacks; `absent` is past a count."""
+
+    verdict: Verdict
+    binding: Binding
+    cause: str
+    key: str = "to"
+
+    @property
+    def problem(self) -> Problem:
+        return self.binding.table.problem(self.cause, self.key)
+
+
+def dead_ends(mapping: Mapping, board: Board) -> list[DeadEnd]:
+    """At most one of each verdict for each table of the file."""
+    found: dict[tuple[object, Verdict], DeadEnd] = {}
+    for end in _dead_ends(mapping, board):
+        found.setdefault((end.binding.table.place, end.verdict), end)
+    return list(found.values())
+
+
+def check_mapping(mapping: Mapping, board: Board) -> None:
+    """Raises Problem for the first control that is misspelt or cannot work."""
+    for end in _dead_ends(mapping, board):
+        if end.verdict == "wrong":
+            raise end.problem
+
+
+def _dead_ends(mapping: Mapping, board: Board) -> Iterator[DeadEnd]:
+    root: _Node = {}
+    for binding in mapping.bindings:
+        shows = binding.light.shows if binding.light else ""
+        for key, address in (("to", binding.to), ("light", shows)):
+            if not address.startswith("/"):
+                continue
+            if control := board.tree.lookup(address):
+                if key == "to" and (misfit := _misfit(binding, control)):
+                    yield misfit
+                continue
+            root = root or _words_of(board)
+            verdict, mend = _judge(address, root, board)
+            yield DeadEnd(verdict, binding, f"there is no address {address[:120]}.{mend}", key)
+
+
+def _misfit(binding: Binding, control: Control) -> DeadEnd | None:
+    param, to = control.param, binding.to
+    if not control.writable:
+        return DeadEnd("wrong", binding, f"{to} is read-only.")
+    for key, value in (("value", binding.value), ("off", binding.off)):
+        if value is not None and param.kind != "text":
+            try:
+                param.coerce(value)
+            except Problem as problem:
+                return DeadEnd("wrong", binding, f"{to}: {problem.cause}", key)
+    is_free = binding.kind == "osc" and mode_of(binding, param) == "absolute"
+    if param.is_tuple and binding.value is None and not is_free:
+        letter = "r" if param.kind == "color" else "x"
+        return DeadEnd("wrong", binding, f"{to} has several numbers. Name one, as {to}/{letter}.")
+    return None
+
+
+def _words_of(board: Board) -> _Node:
+    root: _Node = {}
+    for address, _ in board.tree.items():
+        node = root
+        for word in address.casefold().split("/")[1:]:
+            node = node.setdefault(word, {})
+    return root
+
+
+def _judge(address: str, node: _Node, board: Board) -> tuple[Verdict, str]:
+    """Walks down the tree. Past an absent layer or effect, a neighbour stands in for it."""
+    words = address.split("/")
+    verdict: Verdict = "absent"
+    mend = ""
+    for place, word in enumerate((word.casefold() for word in words[1:]), 1):
+        parent = words[place - 1].casefold()
+        names = [name for name in node if not name.isdecimal()]
+        if parent == "layer" and place == 2:
+            if layer := board.tree.layer(word):
+                word = str(board.show.layers.index(layer) + 1)
+            names += ["selected", *(layer.name for layer in board.show.layers if layer.name)]
+        if word in node:
+            node = node[word]
+            continue
+        if word in _SOMETIMES:
+            break
+        if not word.isdecimal():
+            is_name = parent in _BEFORE_NAMES
+            near = suggest(word, names if is_name else [*names, *_SOMETIMES])
+            start, rest = "/".join(words[:place]), "/".join(["", *words[place + 1 :]])
+            mend = near.replace('"?', f'{rest}"?').replace('"', f'"{start}/', 1)
+            if not is_name:
+                # A part of the desk that is not there yet may still bring an unfamiliar address.
+                return "wrong" if near else "unknown", mend
+            verdict = "unknown"
+        node = max(node.values(), key=len, default={})
+        if not node:
+            break
+    return verdict, mend

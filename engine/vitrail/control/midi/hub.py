@@ -1,0 +1,215 @@
+"""Keeps every MIDI input open, with the output that its lights need, as cables come and go."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+from vitrail.control.mapping.learning import Learner
+from vitrail.control.mapping.model import MIDI_KINDS, Mapping
+from vitrail.control.mapping.player import Player
+from vitrail.control.mapping.shelf import Shelf
+from vitrail.control.midi.controller import Controller, OnClock
+from vitrail.control.midi.ports import Port, Ports, nearest_output
+from vitrail.control.midi.worker import RECORD
+from vitrail.control.midi.workers import Worker
+from vitrail.control.traffic import Traffic
+from vitrail.show.board import Board
+
+log = logging.getLogger(__name__)
+
+MAX_INPUTS = 32
+_RESTART_S = 0.5
+
+
+@dataclass
+class _Link:
+    controller: Controller
+    reading: asyncio.Task[None] | None = None
+    is_open: bool = False
+    output: Port | None = None
+    writing: asyncio.Task[None] | None = None
+
+
+class Hub:
+    def __init__(
+        self, board: Board, shelf: Shelf, traffic: Traffic, learner: Learner, on_clock: OnClock
+    ) -> None:
+        self.on_change: Callable[[], None] = lambda: None
+        self._board = board
+        self._shelf = shelf
+        self._parts = (traffic, learner, on_clock)
+        self._ports = Ports(self.update)
+        self._links: dict[Port, _Link] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._told: set[str] = set()
+        self._is_running = False
+
+    @property
+    def controllers(self) -> list[Controller]:
+        return [link.controller for link in self._links.values() if link.is_open]
+
+    async def run(self) -> None:
+        self._is_running = True
+        try:
+            watching = self._start(self._ports.run())
+            await self._ports.answered.wait()
+            self._greet()
+            await asyncio.shield(watching)
+        finally:
+            self._is_running = False
+            for link in self._links.values():
+                link.controller.close()
+            self._links.clear()
+            for task in self._tasks:
+                if not task.cancelling():
+                    task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def update(self) -> None:
+        """To be called when ports or mappings have changed."""
+        if not self._is_running:
+            return
+        wanted = {port: self._shelf.for_port(port.device) for port in self._ports.inputs}
+        ports = [port for port in wanted if not any(each.ignore for each in wanted[port])]
+        ports.sort(key=lambda port: not wanted[port])
+        if len(ports) > MAX_INPUTS:
+            self._tell(f"MIDI: only {MAX_INPUTS} inputs are opened, the mapped ones first.")
+        ports = ports[:MAX_INPUTS]
+        for port in [port for port in self._links if port not in ports]:
+            self._drop(port)
+        for port in ports:
+            if port not in self._links:
+                player = Player(self._board, port.device, MIDI_KINDS, port.twin)
+                self._links[port] = link = _Link(Controller(player, *self._parts))
+                link.reading = self._start(self._read(port, link))
+            link = self._links[port]
+            if link.controller.player.mappings != wanted[port]:
+                link.controller.player.use(wanted[port])
+            self._pair(port, link)
+        self._publish()
+
+    def _greet(self) -> None:
+        if not self._ports.has_system:
+            log.info("No MIDI system was found. The keys, OSC and the console still play.")
+            return
+        for mapping in filter(self._shelf.is_asked, self._shelf.everything()):
+            inputs = self._ports.inputs
+            if mapping.devices and not any(mapping.names(port.device) for port in inputs):
+                found = ", ".join(port.name for port in inputs) or "none"
+                log.info('MIDI: waiting for "%s". Ports now: %s.', mapping.devices[0], found)
+
+    def _drop(self, port: Port) -> None:
+        link = self._links.pop(port)
+        link.controller.close()
+        for task in filter(None, (link.reading, link.writing)):
+            task.cancel()
+        if link.is_open and link.controller.player.mappings and port not in self._ports.inputs:
+            log.warning("MIDI: %s is unplugged. Plug it in again to go on.", port.device)
+
+    def _pair(self, port: Port, link: _Link) -> None:
+        mappings = link.controller.player.mappings
+        taken = [other.output for other in self._links.values() if other is not link]
+        outputs = [
+            output
+            for output in (self._ports.outputs if link.is_open else ())
+            if output not in taken and any(_lights(each, port, output) for each in mappings)
+        ]
+        output = nearest_output(port, outputs)
+        if output != link.output:
+            link.controller.attach(None)
+            if link.writing:
+                link.writing.cancel()
+            link.output = output
+            link.writing = self._start(self._write(output, link)) if output else None
+
+    async def _read(self, port: Port, link: _Link) -> None:
+        unread = b""
+
+        def on_bytes(data: bytes) -> None:
+            nonlocal unread
+            data = unread + data
+            whole = len(data) - len(data) % RECORD.size
+            unread = data[whole:]
+            for arrived, length, message in RECORD.iter_unpack(data[:whole]):
+                if length:
+                    link.controller.receive(message[:length], arrived)
+
+        def on_open() -> None:
+            link.is_open = True
+            self._announce(port, link.controller)
+            self.update()
+
+        while True:
+            await self._work(Worker(self._opening(port, on_open), on_bytes), "read", port)
+            unread, link.is_open = b"", False
+            link.controller.player.release()
+            link.controller.player.positions.clear()
+            self.update()
+            await asyncio.sleep(_RESTART_S)
+
+    async def _write(self, port: Port, link: _Link) -> None:
+        def send(messages: list[bytes]) -> None:
+            worker.write(" ".join(message.hex() for message in messages))
+
+        while True:
+            worker = Worker(self._opening(port, lambda: link.controller.attach(send)))
+            await self._work(worker, "write", port)
+            link.controller.attach(None)
+            await asyncio.sleep(_RESTART_S)
+
+    async def _work(self, worker: Worker, role: str, port: Port) -> None:
+        with contextlib.suppress(OSError):
+            await worker.run(role, port.api, port.name, str(port.twin))
+
+    def _opening(self, port: Port, on_open: Callable[[], None]) -> Callable[[str], None]:
+        def on_line(failure: str) -> None:
+            if failure:
+                mend = "If another program has it, close that; Vitrail keeps trying."
+                self._tell(f"MIDI: cannot open {port.device} ({failure.rstrip('.')}). {mend}")
+            else:
+                on_open()
+
+        return on_line
+
+    def _announce(self, port: Port, controller: Controller) -> None:
+        name, mappings = port.device, controller.player.mappings
+        if mappings:
+            log.info("MIDI: %s plays with %s.", name, ", ".join(each.name for each in mappings))
+        elif "Midi Through" not in name and not any(
+            mapping.names(name) for mapping in self._shelf.everything()
+        ):
+            self._tell(
+                f'MIDI: "{name}" has no mapping. Choose Learn in the console and move a control,'
+                " or write a file for --mapping; `vitrail monitor` shows what it sends.",
+                logging.INFO,
+            )
+
+    def _publish(self) -> None:
+        lines = (
+            f"{player.name}: {', '.join(each.name for each in player.mappings) or 'no mapping'}"
+            for player in (controller.player for controller in self.controllers)
+        )
+        description = "A line for each open MIDI input, with its mappings."
+        self._board.report("/status/controllers", "\n".join(lines), description)
+        self.on_change()
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _tell(self, message: str, level: int = logging.WARNING) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            log.log(level, message)
+
+
+def _lights(mapping: Mapping, port: Port, output: Port) -> bool:
+    """Whether the mapping has something to send, and this output may be its device's."""
+    fits = mapping.names(output.device) or output.device == port.device
+    sends = mapping.hello or any(each.light and each.kind != "osc" for each in mapping.bindings)
+    return bool(sends) and fits and not mapping.skips(output.device)

@@ -158,7 +158,7 @@ def _stage(
         library = [each for each in library if "vt_bias" not in each.tokens()]
     # The user's own unused functions stay, so that mistakes in them are found as they are typed.
     roots = [item.name for item in own if _source(item) == home]
-    needed = reachable([*library, *own], [*roots, DISCARDED, *last.body])
+    needed = reachable([*library, *own], [*roots, *last.body])
     items, start = make_defined([i for i in (*library, *own) if i.name in needed], keep_discard)
     return [*items, replace(last, body=["{", *start, *last.body[1:]])]
 

@@ -39,6 +39,8 @@ def pixels_for(sampler: Sampler) -> Pixels:
         return _noise((64, 64))
     if "noise" in sampler.ref.lower() or sampler.ref.startswith("iChannel"):
         return _noise((256, 256))
+    if sampler.ref in ("card-0", "card-1"):
+        return test_card(640, 360, int(sampler.ref[-1]))
     return test_card(640, 360, 1 + zlib.crc32(sampler.ref.encode()) % 3)
 
 

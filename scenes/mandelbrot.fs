@@ -35,11 +35,21 @@ void iterate(inout vec2 z, inout vec2 slope) {
     z = vec2(z.x * z.x - z.y * z.y, (z.x + z.x) * z.y) + c;
 }
 
+// In the Mandelbrot set's heart and largest bulb, an orbit settles by a known factor at each step.
+// Returns 1 minus its square, which is 0 or less everywhere else.
+float settling() {
+    vec2 w = vec2(1.0, 0.0) - 4.0 * c;
+    float size = length(w);
+    vec2 in_bulb = 4.0 * c + vec2(4.0, 0.0);
+    return max(sqrt(2.0 * max(size + w.x, 0.0)) - size, 0.5 - 0.5 * dot(in_bulb, in_bulb));
+}
+
 void main() {
     vec2 cubic = times(z3, p);
     vec2 z = z0 + times(z1 + times(z2 + cubic, p), p);
     vec2 slope = z1 + times(2.0 * z2 + 3.0 * cubic, p);
     float count = 0.0, square;
+    float limit = julia > 0.0 ? iterations : min(iterations, 6.0 / max(settling(), 1e-3));
     // Four steps to a test: from |z| < 14 they cannot overflow, and the smooth count is the same.
     do {
         iterate(z, slope);
@@ -48,12 +58,12 @@ void main() {
         iterate(z, slope);
         count += 4.0;
         square = dot(z, z);
-    } while (square < ESCAPED && count < iterations);
+    } while (square < ESCAPED && count < limit);
 
     float log_size = log2(max(square, ESCAPED));
     count += skipped + 2.0 - log2(log_size);
     // The set is about this far away, in this direction.
-    vec2 away = times(z / square, vec2(slope.x, -slope.y));
+    vec2 away = times(z * (1.0 / square), vec2(slope.x, -slope.y));
     float steep = clamp(dot(away, away), 1e-20, 1e20);
     float dist = 0.35 * log_size * inversesqrt(steep);
     float lit = dot(away, vec2(-0.6, 0.8)) * inversesqrt(steep);
@@ -72,5 +82,8 @@ void main() {
     color = color * (1.0 + 0.4 * relief * lit) + relief * sheen * sheen * 0.5 * near;
     // Detail finer than a pixel fades to a line of lead instead of sparkling.
     color = mix(0.4 * ink, color, min(1.5 * dist / pixel, 1.0));
-    gl_FragColor = vec4(square < ESCAPED ? deep * (0.05 + min(square, 0.6)) : color, 1.0);
+    // Inside, the slope grows towards the shore, which lights the set from its edge.
+    float shore = length(slope);
+    shore /= shore + 0.8;
+    gl_FragColor = vec4(square < ESCAPED ? deep * (0.04 + shore * shore) : color, 1.0);
 }

@@ -36,7 +36,7 @@ void main() {
     bright = palette_stop(palette, 2);
 
     // The tour starts on the way in, and changes spirals while it is furthest out.
-    float trip = tour + 0.2;
+    float trip = tour + 0.33;
     float part = fract(trip);
     vec3 spiral = SPIRALS[int(trip) & 7];
     vec2 neighbour = SPIRALS[(int(trip) + (part < 0.5 ? 7 : 1)) & 7].xy;

@@ -54,7 +54,7 @@ void main() {
 
     vec3 normal = normalize(vec3(shape.xy, sqrt(max(-shape.w, 1e-5) * 1.4 / size)));
     vec3 mirrored = 2.0 * normal.z * normal - vec3(0.0, 0.0, 1.0);
-    float shine = lamps(mirrored, length(fwidth(mirrored)) + 0.02);
+    float shine = lamps(mirrored, 1.0 / (length(fwidth(mirrored)) + 0.02));
     // Light comes through a drop and pools on the side away from the lamp.
     vec3 body = to_linear(ink) * (0.75 + 0.65 * dot(normal.xy, vec2(0.5, -0.85)));
     vec3 wet = from_linear(soft_clip(1.7 * body * (0.15 + normal.z * normal.z + 1.5 * fresnel(normal.z)) + shine));

@@ -23,7 +23,7 @@ in vec3 sight;
 flat in vec3 eye, low_corner, high_corner;
 flat in mat3 to_view;
 flat in vec3 deep, middle, bright;
-flat in float pixel, lift, beat, distance_to_field;
+flat in float detail, per_radius, lift, beat, fog, horizon;
 
 // Like a sine of this many turns, and much cheaper.
 float sway(float turns) {
@@ -37,7 +37,7 @@ void main() {
     vec3 to_low = (low_corner - eye) * per_unit, to_high = (high_corner - eye) * per_unit;
     vec3 enter = min(to_low, to_high), leave = max(to_low, to_high);
     float t = max(max(enter.x, enter.z), max(enter.y, 0.0));
-    float end = min(min(leave.x, leave.z), min(leave.y, 2.4 * distance_to_field + 4.0));
+    float end = min(min(leave.x, leave.z), min(leave.y, horizon));
     vec2 cell = floor(eye.xz + (t + 1e-3) * ray.xz) + 0.5;
     vec2 onward = sign(per_unit.xz);
     vec2 next = (cell + 0.5 * onward - eye.xz) * per_unit.xz;
@@ -65,21 +65,23 @@ void main() {
         vec3 from = along * ray - found.xyz;  // from the centre to the ray's nearest point
         float room = radius * radius - dot(from, from);
         float half_chord = sqrt(max(room, 0.0));
-        float facing = half_chord / radius;
-        vec3 normal = (from - half_chord * ray) / radius;
-        float cover = clamp(room / (2.0 * radius * pixel * along), 0.0, 1.0);
+        float facing = half_chord * per_radius;
+        vec3 normal = from * per_radius - facing * ray;
+        float pixels = detail / along;  // across a radius
+        float cover = clamp(0.5 * room * per_radius * per_radius * pixels, 0.0, 1.0);
 
         float height = 0.5 + 0.5 * found.w;
-        vec3 ink = mix(mix(deep, middle, min(2.0 * height, 1.0)), bright, max(2.0 * height - 1.0, 0.0));
-        // Neighbours shade the underside, and the troughs.
-        float open = (0.5 + 0.5 * normal.y) * (0.55 + height * (0.6 + beat * height));
-        float blur = 0.03 + 3.0 * pixel * along / (half_chord + 0.02);
+        vec3 ink = middle + found.w * (found.w < 0.0 ? middle - deep : bright - middle);
         vec3 mirrored = to_view * (ray + 2.0 * facing * normal);
-        float key = 0.8 + 0.7 * dot(mirrored, vec3(-0.48, 0.72, 0.5));
-        vec3 light = to_linear(ink) * facing * facing * mix(1.0, open * key, gloss)
-            + gloss * open * (2.0 * lamps(mirrored, blur) + fresnel(facing) * middle);
-        float near = clamp(1.6 - (along - half_chord) / (1.5 * distance_to_field + 2.5), 0.0, 1.0);
-        color += (1.0 - color.a) * cover * vec4(from_linear(soft_clip(2.4 * light)) * near * near, 1.0);
+        // Neighbours shade the underside, and the troughs.
+        float open = (0.62 + 0.38 * normal.y) * (0.85 + height * (0.25 + 0.4 * beat * height));
+        float key = 0.95 + 0.3 * dot(mirrored, KEY_LAMP);
+        float shine = lamps(mirrored, min(0.4 * pixels * facing, 30.0));
+        // The nearer a part of a sphere is, the brighter, and far ones sink into the dark.
+        float near = clamp(1.6 - (along - half_chord) * fog, 0.0, 1.0);
+        vec3 paint = ink * (0.3 + 0.7 * facing) * mix(1.0, open * key, gloss)
+            + gloss * open * (0.7 * shine + fresnel(facing) * middle);
+        color += (1.0 - color.a) * cover * vec4(min(paint, 1.0) * near * near, 1.0);
     } while (color.a < 0.98 && t < end);
     gl_FragColor = unpremultiply(color);
 }

@@ -5,7 +5,7 @@ out vec3 sight;
 flat out vec3 eye, low_corner, high_corner;
 flat out mat3 to_view;
 flat out vec3 deep, middle, bright;
-flat out float pixel, lift, beat, distance_to_field;
+flat out float detail, per_radius, lift, beat, fog, horizon;
 
 const float FOCAL = 3.0;
 
@@ -15,7 +15,8 @@ void main() {
     middle = palette_stop(palette, 1);
     bright = palette_stop(palette, 2);
     beat = 1.5 * pulse(react);
-    pixel = frame_pixel() / FOCAL;
+    detail = radius * FOCAL / frame_pixel();
+    per_radius = 1.0 / radius;
     float side = float(rows);
     // A small field is seen from nearer by, and has a lower swell.
     float scale = min((side + 1.0) / 12.0, 1.0);
@@ -30,10 +31,12 @@ void main() {
     mat3 to_world = mat3(right, cross(back, right), back);
     to_view = transpose(to_world);
     // The eye stays above the highest crest that a beat can raise.
-    distance_to_field = max(13.0 * scale / (zoom * POINTER_ZOOM), (1.4 * scale * wave + 0.7) / down.y);
-    eye = vec3(0.5 * side, 0.0, 0.5 * side) + distance_to_field * back;
+    float away = max(13.0 * scale / (zoom * POINTER_ZOOM), (1.4 * scale * wave + 0.7) / down.y);
+    eye = vec3(0.5 * side, 0.0, 0.5 * side) + away * back;
+    horizon = 2.4 * away + 4.0;
+    fog = 1.6 / horizon;
 
     float bound = length(vec2(0.7072 * (side - 1.0), lift)) + radius;
-    float reach = FOCAL * bound * inversesqrt(max(distance_to_field * distance_to_field - bound * bound, 1e-6));
+    float reach = FOCAL * bound * inversesqrt(max(away * away - bound * bound, 1e-6));
     sight = to_world * vec3(shrink_to(vec2(-reach), vec2(reach)), -FOCAL);
 }

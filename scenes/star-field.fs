@@ -36,7 +36,7 @@ vec3 grid(vec2 p, float blur, int seed) {
     vec4 rank = abs(noise_signed(bits << 13));
     vec4 kind = noise_signed(bits << 19);
     vec4 twinkle = abs(fract(4.0 * kind + BEAT * 0.25) - 0.5);
-    vec4 power = size * (0.2 + rank * rank * rank * (0.7 + twinkle * beat));
+    vec4 power = size * (0.26 + rank * rank * rank * (0.7 + twinkle * beat));
 
     vec4 square = x * x + y * y;
     vec4 window = max(1.0 - square * (1.0 / (REACH * REACH)), 0.0);

@@ -78,6 +78,6 @@ vec4 alpha_from_light(vec3 light) {
 
 // Between straight alpha, which shaders read and write, and the form that is right to mix.
 vec4 premultiply(vec4 color) { return vec4(color.rgb * color.a, color.a); }
-vec4 unpremultiply(vec4 color) { return vec4(color.rgb / max(color.a, 1e-6), color.a); }
+vec4 unpremultiply(vec4 color) { return vec4(color.rgb * (1.0 / max(color.a, 1e-6)), color.a); }
 
 #endif

@@ -27,12 +27,14 @@ vec3 studio(vec3 to, float blur, vec3 sky, vec3 ground) {
     return (0.004 + 1.3 * white) * tint + 2.6 * lit * lit * white * white * fade;
 }
 
+const vec3 KEY_LAMP = vec3(-0.48, 0.72, 0.5);
+
 // The highlights of a glossy thing: a large lamp on the upper left, and a sliver opposite.
-float lamps(vec3 to, float blur) {
-    float key = dot(to, vec3(-0.48, 0.72, 0.5));
+// `sharpness` is at most how many pixels the direction takes to move by 1.
+float lamps(vec3 to, float sharpness) {
     float across = max(0.45 + 0.75 * (to.y - to.z), 0.1);
     float sliver = max(dot(to, vec3(0.66, -0.45, -0.6)) - 0.65, 0.0);
-    return light_edge(key - 0.86, 1.6 / blur) * across * across * 2.5
+    return light_edge(dot(to, KEY_LAMP) - 0.86, 1.6 * sharpness) * across * across * 2.5
         + sliver * sliver * 5.0;
 }
 

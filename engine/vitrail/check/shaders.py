@@ -35,12 +35,12 @@ _RAW = Buffer("vt_raw", depth="f32")
 def staged(
     gpu: Gpu, shader: Shader, size: Size, fusion: Fusion = Fusion.STEPS, *settings: str
 ) -> Offline:
-    """A scene alone, an effect on the first card, or a transition half way to the second."""
+    """A scene alone, an effect on the first card, or a transition part of the way to the second."""
     path, show = str(shader.path), Show()
     library = Library(shader.path.parent, [], {})
     library.loaded[path] = shader
     for place in range(1, 3 if shader.role == "transition" else 2):
-        scene = shader if shader.role == "scene" else _card(f"card-{place - 1}")
+        scene = shader if shader.role == "scene" else card(size, place - 1)
         library.loaded[str(scene.path)] = scene
         layer = Layer(f"/layer/layer-{place}")
         layer.launches = [Launch(listed(layer, "scene", str(scene.path)))]
@@ -50,7 +50,7 @@ def staged(
     elif shader.role == "transition":
         show.master.transition = new_unit("/master/transition", "transition", path, [])
         show.values |= {"/layer/layer-1/side": "a", "/layer/layer-2/side": "b"}
-        show.values["/master/crossfader"] = 0.5
+        show.values["/master/crossfader"] = 0.4
     return Offline(gpu, Opened(Document(show), library), size, settings, fusion)
 
 
@@ -109,9 +109,10 @@ def music(now: float) -> Sound:
     return Sound((0.6, 0.7, 0.5, 0.3, 0.5), next(rows), next(rows), toy.astype(np.uint8))
 
 
-def _card(name: str) -> Shader:
-    card = Sampler("card", "picture", name)
-    step = Pass("void main() { vt_color = texture(card, vt_uv); }", samplers=(card,))
+def card(size: Size, variant: int) -> Shader:
+    name = f"card {size[0]} {size[1]} {variant}"
+    picture = Sampler("card", "picture", name)
+    step = Pass("void main() { vt_color = texture(card, vt_uv); }", samplers=(picture,))
     return Shader(Path(name), "card", "scene", (step,), opaque=True)
 
 

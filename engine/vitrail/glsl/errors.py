@@ -4,6 +4,7 @@ import re
 
 from vitrail.glsl.shader import INLINE_PREFIX, Shader
 from vitrail.glsl.sources import problem_at
+from vitrail.glsl.tokens import LINES_PER_SOURCE
 from vitrail.problem import Problem, suggest
 
 _FORMS = (
@@ -25,7 +26,8 @@ def explain(log: str, shader: Shader) -> Problem:
     for line in lines:
         if match := next(filter(None, (form.search(line) for form in _FORMS)), None):
             cause = _in_own_words(match[3], shader)
-            return problem_at(cause, (int(match[1]), int(match[2])), files)
+            source, number = divmod(int(match[2]), LINES_PER_SOURCE)
+            return problem_at(cause, (source or int(match[1]), number), files)
     # A link error has no line.
     cause = next((line for line in lines if "error" in line.lower()), lines[-1] if lines else "")
     cause = re.sub(r"^(?:\(\d+\) : )?error(?: \w+)?: ", "", cause, flags=re.I)
@@ -38,7 +40,13 @@ def _in_own_words(message: str, shader: Shader) -> str:
         text = re.sub(r"\bvt_(?=Frag|TexCoord)", "gl_", text)
         return re.sub(r"\bvt_\w+", lambda name: _HOST_NAMES.get(name[0], name[0]), text)
 
-    cause = re.sub(r"`([^`']*)'", r'"\1"', own(message)).removeprefix("'' : ").strip().rstrip(".")
+    cause = (
+        re.sub(r"`([^`']*)'", r'"\1"', own(message))
+        .removeprefix("'' : ")
+        .removesuffix("; candidates are:")
+        .strip()
+        .rstrip(".")
+    )
     if "syntax error" in cause:
         return f'{cause}. Is a ";" or a bracket missing before it?'
     if _UNKNOWN.search(cause) and (quoted := _QUOTED.search(cause)):

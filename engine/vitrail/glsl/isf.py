@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from vitrail.glsl import sizes
+from vitrail.glsl import shadertoy, sizes
 from vitrail.glsl.declared import uniform_for
 from vitrail.glsl.dialect import safe
 from vitrail.glsl.isf_header import TYPES, Entry, Header, flag, number, parameter
@@ -67,6 +67,7 @@ def load(header: Header, text: str, sources: Sources) -> tuple[Shader, Linked]:
             cause = f'"POINTS" needs a vertex shader, "{header.path.stem}.vs", beside this file.'
             raise header.problem(cause, "POINTS")
     fragment = [item for item in host.code(text) if item.name != "PASSINDEX"]
+    shadertoy.mend_conversion(host, fragment)
     vertex = host.code(read(vertex_path), sources.number(vertex_path)) if vertex_path else None
     linked = link(host, fragment, vertex=vertex or None, points=points)
     passes = [_numbered(linked, index, target) for index, target in enumerate(targets)]

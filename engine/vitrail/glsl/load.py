@@ -48,6 +48,7 @@ def _recognise(text: str, sources: Sources) -> tuple[Shader, Linked]:
     items = host.code(text)
     functions = {item.name for item in items if isinstance(item, Function)}
     if "main" in functions:
+        shadertoy.mend_conversion(host, items)
         return plain.load(host, items, text)
     if "transition" in functions and not ("mainImage" in functions and "progress" not in words):
         return plain.load_transition(host, items)

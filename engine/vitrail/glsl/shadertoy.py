@@ -168,6 +168,21 @@ def provide_uniforms(host: Host) -> None:
     host.provide("iChannelTime", "float", *["time"] * 4, length=4)
 
 
+def mend_conversion(host: Host, items: list[Item]) -> None:
+    """Makes up for what is lost when a Shadertoy shader is converted to another format."""
+    tokens = [token for item in items for token in item.tokens()]
+    declared = {*host.samplers, *(item.name for item in items)}
+    for name in _CHANNELS:
+        if name in tokens and name not in declared:
+            host.samplers[name] = Sampler(name, "image", name, repeat=True)
+            host.notices.append(f"{name} is not declared, so it is given a stand-in.")
+    mouse = host.uniforms.get("iMouse")
+    uses = [tokens[at - 1 : at + 3] for at, token in enumerate(tokens) if token == "iMouse"]
+    pressed = any(use[2:3] == ["."] and {"z", "w"} & set(use[-1]) for use in uses)
+    if mouse and mouse.type == "vec2" and pressed and all(use[:1] != ["vec4"] for use in uses):
+        host.provide("iMouse", "vec4", *mouse.signals, *IMOUSE[2:])
+
+
 def _build(toy: _Toy, sources: Sources) -> tuple[Shader, Linked]:
     host = Host(sources, library=_LIBRARY, unset=0.5, notices=toy.notices)
     provide_uniforms(host)

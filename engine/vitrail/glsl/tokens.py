@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 Place = tuple[int, int]  # the source's number, as in `#line`, and the line
 HOST_SOURCE = 99  # the number of text that no user wrote
+# Mesa forgets the source's number in most messages, so the line's number carries it too.
+LINES_PER_SOURCE = 1 << 16
 # Stands for the "(" that follows a macro's name with no space between, and so opens its parameters.
 MACRO_PARAMETERS = "#("
 
@@ -94,10 +96,14 @@ def write(tokens: Iterable[str]) -> str:
         if type(token) is Token and token.place != here:
             source, line = token.place
             near = source == here[0] and 0 < line - here[1] < 9
-            parts.append("\n" * (line - here[1]) if near else f"\n#line {line} {source}\n")
+            parts.append("\n" * (line - here[1]) if near else _line(source, line))
             here = token.place
         parts.append(token)
-    return f"\n#line 1 {HOST_SOURCE}\n" + " ".join(parts) + "\n"
+    return _line(HOST_SOURCE, 1) + " ".join(parts) + "\n"
+
+
+def _line(source: int, line: int) -> str:
+    return f"\n#line {source * LINES_PER_SOURCE + line} {source}\n"
 
 
 def is_name(token: str) -> bool:

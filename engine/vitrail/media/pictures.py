@@ -39,11 +39,12 @@ def pixels_for(sampler: Sampler) -> Pixels:
         return _noise((64, 64))
     if "noise" in sampler.ref.lower() or sampler.ref.startswith("iChannel"):
         return _noise((256, 256))
-    if sampler.ref in ("card-0", "card-1"):
-        return test_card(640, 360, int(sampler.ref[-1]))
+    if sampler.ref.startswith("card "):
+        return test_card(*map(int, sampler.ref.split()[1:]))
     return test_card(640, 360, 1 + zlib.crc32(sampler.ref.encode()) % 3)
 
 
+@lru_cache(maxsize=8)
 def test_card(width: int, height: int, variant: int = 0) -> Pixels:
     """An opaque landscape with gradients, edges, fine lines and every hue. Row 0 is the bottom."""
     x, y = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)

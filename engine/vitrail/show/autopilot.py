@@ -1,6 +1,5 @@
 """Steps through scenes or cues while nobody plays."""
 
-import math
 import random
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,8 +7,7 @@ from typing import TYPE_CHECKING
 from vitrail.param import Value, switch
 from vitrail.show import cues, fields, launching, tempo
 from vitrail.show.control import Control, Section, stored
-from vitrail.show.model import Layer, Unit
-from vitrail.show.schedule import moment_of
+from vitrail.show.model import Cue, Layer, Unit
 
 if TYPE_CHECKING:
     from vitrail.show.board import Board
@@ -20,7 +18,8 @@ class Autopilot:
         self._board = board
         self.random = random.Random(0)  # a render is the same every time; the desk seeds it
         self._since: float | None = None  # the last step, in beats or seconds
-        self._unit = ""
+        self._counting = (False, 0.0)  # whether in bars, and their length
+        self._phrase = 0.0
         self._paused = False
         self._decks: dict[str, list[int]] = {}
 
@@ -49,9 +48,12 @@ class Autopilot:
         return self._paused
 
     def upcoming(self) -> list[Unit]:
-        """Scenes that are worth warming, since they play next."""
-        if not self._running or self._setting("plays") != "scenes":
+        """Shaders that are worth warming, since they play next."""
+        if not self._running:
             return []
+        if self._setting("plays") == "cues":
+            cue = self._pick_cue(take=False)
+            return list(cue.look.units()) if cue else []
         picks = (self._pick_scene(layer, take=False) for layer in self._layers())
         return [scene for scene in picks if scene]
 
@@ -63,16 +65,21 @@ class Autopilot:
             board.touch()
         if not self._running:
             return
-        unit, in_bars = str(self._setting("unit")), self._setting("unit") == "bars"
-        length = tempo.beats_in(board.show, "bar") if in_bars else 1.0
-        reached = tempo.beat_at(board.show, until) if in_bars else until
-        if self._since is None or self._since > reached or unit != self._unit:
-            self._since = math.floor(reached / length) * length if in_bars else reached
-            self._unit = unit
-        period = self._number("every") * length
+        show, in_bars = board.show, self._setting("unit") == "bars"
+        length = tempo.beats_in(show, "bar") if in_bars else 1.0
+        reached = tempo.beat_at(show, until) if in_bars else until
+        period, phrase = self._number("every") * length, show.clock(tempo.PHRASE, 0.0).value
+        # `until` may fall back a little from one call to the next, which must not repeat a step.
+        if self._since is None or self._since > reached + 4 or (in_bars, length) != self._counting:
+            self._since = tempo.start_of(show, "bar", reached) if in_bars else reached
+        elif in_bars and phrase != self._phrase:
+            # The count starts again from the downbeat that was given.
+            heard = max(reached, tempo.clock(show).read(board.now)) + 0.5
+            self._since = phrase + (heard - phrase) // period * period
+        self._counting, self._phrase = (in_bars, length), phrase
         if reached >= self._since + period:
             self._since += (reached - self._since) // period * period
-            with board.at(moment_of(board, self._since) if in_bars else self._since):
+            with board.at(tempo.moment_of(board.show, self._since) if in_bars else self._since):
                 self._step()
 
     @property
@@ -85,12 +92,18 @@ class Autopilot:
             for layer in self._layers():
                 if scene := self._pick_scene(layer, take=True):
                     launching.launch(board, layer, scene)
-        elif board.cues and self._setting("shuffle"):
-            numbers = [cue.number for cue in board.cues]
-            place = self._deal("/cue", numbers, board.current_cue, take=True)
-            cues.recall(board, board.cues[place])
-        elif board.cues:
-            cues.recall(board, cues.neighbour(board, 1))
+        elif cue := self._pick_cue(take=True):
+            cues.recall(board, cue)
+
+    def _pick_cue(self, take: bool) -> Cue | None:
+        board = self._board
+        if not board.cues:
+            return None
+        if not self._setting("shuffle"):
+            return cues.neighbour(board, 1)
+        return board.cues[
+            self._deal("/cue", [x.number for x in board.cues], board.current_cue, take)
+        ]
 
     def _layers(self) -> list[Layer]:
         show = self._board.show

@@ -1,5 +1,6 @@
 """Computes every modulator for one frame, a whole kind at a time."""
 
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -47,6 +48,7 @@ class Sources:
         before: "Sources | None",
     ) -> None:
         self._keys = [each.key for each in modulators]
+        self._seeds = np.array([zlib.crc32(key.encode()) % 9973 for key in self._keys], np.intp)
         self.levels = np.zeros(len(modulators))
         self._rising = np.zeros(len(modulators), bool)
         self._last: Moment | None = before._last if before else None
@@ -80,7 +82,7 @@ class Sources:
             settings = numbers[places]
             match kind:
                 case "lfo":
-                    self.levels[rows] = _lfo(settings, now.beat, rows)
+                    self.levels[rows] = _lfo(settings, now.beat, self._seeds[rows])
                 case "audio":
                     self.levels[rows] = _follow(settings, self.levels[rows], now)
                 case "envelope":

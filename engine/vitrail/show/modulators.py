@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from vitrail.show.board import Board
 
 # The desk reads these when something is launched; modulation happens on the stage.
-_DESK_ONLY = ("/tempo/", "/cue/", "/autopilot/")
+_DESK_ONLY = ("/tempo/", "/cue/", "/autopilot/", "/audio/")
 
 
 def key_for(kind: str, name: str) -> str:
@@ -139,8 +139,10 @@ def adopt(board: "Board", look: Show, layer_keys: set[str], whole: bool, seconds
         modulator = mine.get(wanted.key)
         if modulator is None or modulator.kind != wanted.kind:
             modulator = mine[wanted.key] = Modulator(wanted.key, wanted.kind)
-        for control in _settings(modulator).values():
-            board.store(control, look.values.get(control.key, control.param.default), seconds)
+        for name, control in _settings(modulator).items():
+            # The beat count is divided by `beats`, so a glide would spin through many cycles.
+            glide_s = 0.0 if name == "beats" else seconds
+            board.store(control, look.values.get(control.key, control.param.default), glide_s)
         for route in filter(in_reach, wanted.routes):
             if all(route.key != each.key for each in modulator.routes):
                 modulator.routes.append(copy.copy(route))
@@ -222,6 +224,7 @@ def _add(board: "Board", words: str) -> None:
         raise Problem(f"a show holds at most {MAX_MODULATORS} modulators and macros.")
     board.history.checkpoint()
     name = unused(slug(" ".join(rest) or kind), {"add", *(x.name for x in show.modulators)})
+    show.forget(key_for(kind, name))  # what an undone namesake left
     show.modulators.append(Modulator(key_for(kind, name), kind))
     if to:
         new_route(show.modulators[-1], to)

@@ -14,8 +14,7 @@ _LATE_S = 0.06
 
 
 class _Waiting(NamedTuple):
-    span: str
-    beat: float
+    since: float  # it goes on the first boundary from this beat on
     what: object
     go: Callable[[], None]
 
@@ -29,12 +28,13 @@ class Schedule:
 
     def on_beat(self, slot: str, what: object, go: Callable[[], None]) -> None:
         show, now = self._board.show, self._board.now
-        span = str(show.values.get("/tempo/quantize", "off"))
+        since = tempo.beat_at(show, now - _LATE_S)
         self.cancel(slot)
-        if span == "off" or (beat := self._next(span, now - _LATE_S)) <= tempo.beat_at(show, now):
+        if self._due(since) <= tempo.beat_at(show, now):
             go()
         else:
-            self._slots[slot] = _Waiting(span, beat, what, go)
+            self._slots[slot] = _Waiting(since, what, go)
+            self._board.touch()
 
     def waiting(self, slot: str) -> object:
         return self._slots[slot].what if slot in self._slots else None
@@ -46,20 +46,21 @@ class Schedule:
     def run(self, until: float) -> None:
         board = self._board
         for slot, waiting in list(self._slots.items()):
-            # A new downbeat may have moved the grid since.
-            beat = min(waiting.beat, self._next(waiting.span, board.now - _LATE_S))
+            beat, earliest = self._due(waiting.since), board.now - _LATE_S
             if tempo.beat_at(board.show, until) >= beat:
                 self.cancel(slot)
-                with board.at(max(moment_of(board, beat), board.now - _LATE_S)):
+                moment = tempo.moment_of(board.show, beat) if math.isfinite(until + beat) else None
+                with board.at(board.now if moment is None else max(moment, earliest)):
                     waiting.go()
                 board.touch()
+            else:
+                # If a new downbeat moves the boundaries, those that are past do not count.
+                self._slots[slot] = waiting._replace(since=tempo.beat_at(board.show, earliest))
 
-    def _next(self, span: str, now: float) -> float:
-        length = tempo.beats_in(self._board.show, span)
-        return math.ceil(tempo.beat_at(self._board.show, now) / length) * length
-
-
-def moment_of(board: "Board", beat: float) -> float:
-    """When a beat is drawn, if the tempo holds."""
-    now = board.now
-    return now + (beat - tempo.beat_at(board.show, now)) / tempo.clock(board.show).rate
+    def _due(self, since: float) -> float:
+        show = self._board.show
+        span = str(show.values.get("/tempo/quantize", "off"))
+        if span == "off":
+            return -math.inf
+        start = tempo.start_of(show, span, since)
+        return start if start == since else start + tempo.beats_in(show, span)

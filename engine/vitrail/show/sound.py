@@ -5,11 +5,19 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from vitrail.param import number
+
 RATE = 48_000  # every input is brought to this
 WAVE_SAMPLES = 1024
 FFT_BINS = 512
 
 Samples = NDArray[np.float32]  # a row for each moment: left, right
+
+# Under /audio. They suit one room's input, so a show does not save them.
+FIELDS = {
+    "trim": number(0, -24, 24, "Decibels added after the automatic gain."),
+    "gate": number(-60, -90, -20, "Sound below this many dBFS counts as silence."),
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,9 @@ is drawn may not, so each jump leaves a difference under `SLEW` that glides to n
 """
 
 import math
-from typing import TYPE_CHECKING
 
 from vitrail.param import choice, number, whole
-from vitrail.show.control import Control, Section, stored
 from vitrail.show.model import BEAT, Clock, Show
-
-if TYPE_CHECKING:
-    from vitrail.show.board import Board
 
 SLEW = "/tempo/slew"
 PHRASE = "/tempo/phrase"  # a beat of the grid on which a phrase starts
@@ -70,9 +65,3 @@ def start_of(show: Show, span: str, beat: float) -> float:
     length, bar = beats_in(show, span), beats_in(show, "bar")
     origin = round(show.clock(PHRASE, 0.0).value / bar) * bar
     return origin + math.floor((beat - origin) / length) * length
-
-
-def section(board: "Board") -> Section:
-    controls = stored("/tempo", FIELDS)
-    controls["bpm"] = Control(FIELDS["bpm"], "/tempo/bpm", clock=BEAT, clock_scale=1 / 60)
-    return controls

@@ -23,7 +23,7 @@ class Analyser:
     def __init__(self) -> None:
         self.levels = Levels()
         self.hops = 0
-        self._rises, self._onsets, self._tracker = Rises(), Onsets(), Tracker()
+        self._rises, self._onsets, self._tracker = Rises(20), Onsets(), Tracker()
         self._samples = np.zeros((_TOY_SIZE, 2), np.float32)  # those kept, then those waiting
         self._power = np.zeros((2, FFT_BINS))
         self._toy = np.zeros(FFT_BINS)
@@ -45,11 +45,11 @@ class Analyser:
             scales.append([self.levels.scale])
             if (self.hops + hop) % _TOY_HOPS == 0:
                 self._smooth_toy(samples[hop * HOP : hop * HOP + _TOY_SIZE])
-        rises = self._rises.add(spectrum.fine_rms(power) * scales)
-        for rise in rises.mean(axis=1).tolist():
+        fine = spectrum.fine_rms(power) * scales
+        for rise in self._rises.add(fine).mean(axis=1).tolist():
             self._onsets.add(rise)
         self.hops += count
-        return self._tracker.add(rises)
+        return self._tracker.add(fine)
 
     @property
     def seconds(self) -> float:

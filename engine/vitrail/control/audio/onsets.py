@@ -20,12 +20,13 @@ _HOLD_S, _DECAY_S = 0.035, 0.1
 class Rises:
     """How much each narrow band has just grown, on a scale between loudness and amplitude."""
 
-    def __init__(self) -> None:
+    def __init__(self, knee: float) -> None:
+        self._knee = knee  # the higher, the more a quiet band counts
         self._before = np.zeros((_FURTHEST, len(FINE_HZ)))
 
     def add(self, fine: Floats) -> Floats:
         """`fine` is by hop and band, after the automatic gain."""
-        loudness = np.concatenate([self._before, np.log1p(fine * 20)])
+        loudness = np.concatenate([self._before, np.log1p(fine * self._knee)])
         self._before = loudness[-_FURTHEST:]
         earlier = sliding_window_view(loudness[:-_NEAREST], _FURTHEST - _NEAREST + 1, axis=0)
         rises: Floats = np.maximum(loudness[_FURTHEST:] - earlier.max(axis=2), 0)

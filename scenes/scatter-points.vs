@@ -16,7 +16,7 @@ void main() {
     uint bits = hash_bits(cell);
     vec2 chance = bits_to2(bits), trait = bits_to2(hash_bits(bits));
 
-    vec2 stray = sin(TAU * swarm_phase * vec2(23.0, 37.0) / 256.0);
+    vec2 stray = sin(TAU * fract(swarm_phase / 256.0 * vec2(23.0, 37.0)));
     vec2 focus = to_frame(POINTER) + 0.6 * wander * corner * stray;
     float away = distance(home, focus);
     float reach = away / (gather * POINTER_ZOOM);

@@ -8,7 +8,7 @@
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
     {"NAME": "width", "TYPE": "float", "DEFAULT": 0.62, "MIN": 0.15, "MAX": 1, "DESCRIPTION": "From needles to a solid wall"},
     {"NAME": "glow", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Light that spills past the bars"},
-    {"NAME": "fall", "TYPE": "float", "DEFAULT": 1.6, "MIN": 0.3, "MAX": 6, "DESCRIPTION": "Heights that a bar falls in a second"},
+    {"NAME": "fall", "TYPE": "float", "DEFAULT": 1.2, "MIN": 0.3, "MAX": 6, "DESCRIPTION": "Heights that a bar falls in a second"},
     {"NAME": "segments", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 1, "DESCRIPTION": "From smooth bars to stacks of lamps"},
     {"NAME": "drift", "TYPE": "float", "DEFAULT": 0.25, "MIN": -2, "MAX": 2, "PHASE": "drifted", "PERIOD": 256, "DESCRIPTION": "How fast the idle wave and the ring move"},
     {"NAME": "shape", "TYPE": "long", "DEFAULT": 0, "VALUES": [0, 1, 2], "LABELS": ["skyline", "mirror", "ring"], "DESCRIPTION": "What the bars stand on"},
@@ -32,7 +32,7 @@ vec4 measure(float bar, float count) {
     float x = bar / count;
     float idle = 0.42 + 0.42 * noise(vec2(3.5 * x + drifted, drifted))
         + 0.16 * noise(vec2(17.0 * x, 3.0 * drifted));
-    float level = max(sqrt(loudest), idle * max(1.0 - 6.0 * AUDIO_LEVEL, 0.0));
+    float level = max(1.25 * sqrt(loudest / (1.0 + 0.5 * loudest)), idle * max(1.0 - 6.0 * AUDIO_LEVEL, 0.0));
 
     vec4 before = IMG_THIS_PIXEL(levels);
     level = max(level, before.x - fall * TIMEDELTA);
@@ -70,7 +70,7 @@ void main() {
     float body = aa_fill(y - top.x, pixel.y) * mix(1.0, aa_stripes(y * 24.0, 0.68, pixel.y * 24.0), segments);
     float cap = aa_line(y - top.y - 0.025, 0.006, pixel.y);
     float rise = min(y / top.x, 1.0);
-    vec3 ink = palette_loop(palette, 0.35 * x + 0.5 * y + 0.05);
+    vec3 ink = palette_loop(palette, 0.3 * x + 0.6 * y + 0.02);
     vec3 light = column * (body * (ink * (0.55 + 0.6 * rise) + 0.3 * rise * rise * rise) + cap * (ink + 0.5));
 
     // The glow follows the bars' outline with their steps smoothed away.

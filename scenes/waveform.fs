@@ -1,9 +1,9 @@
 /*{
   "ISFVSN": "2",
-  "DESCRIPTION": "The sound's wave as four beams, from its bass to its full detail. In silence they sway.",
+  "DESCRIPTION": "The sound's wave as four beams: its bass, its mids, its treble and all of it. In silence they sway.",
   "CATEGORIES": ["Generator", "Audio"],
   "INPUTS": [
-    {"NAME": "height", "TYPE": "float", "DEFAULT": 0.7, "MIN": 0.15, "MAX": 1.4, "DESCRIPTION": "How far the beams swing"},
+    {"NAME": "height", "TYPE": "float", "DEFAULT": 0.9, "MIN": 0.15, "MAX": 1.4, "DESCRIPTION": "How far the beams swing"},
     {"NAME": "glow", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "From thin lines to neon"},
     {"NAME": "fill", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Veils between the beams and their axis"},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 3, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
@@ -45,7 +45,7 @@ vec4 find_start() {
     return vec4(start, peak, 0.0, 1.0);
 }
 
-// The four beams at x, which runs 0..1: the wave under four widths of smoothing.
+// The four beams at x, which runs 0..1: bass, mid, treble and the whole wave.
 vec4 trace(float x) {
     vec2 found = IMG_PIXEL(trigger, vec2(0.5)).xy;
     vec4 sum = vec4(0.0), weights = vec4(0.0);
@@ -54,11 +54,13 @@ vec4 trace(float x) {
         sum += weight * wave_at(found.x + SHOWN * x + i / 256.0);
         weights += weight;
     }
-    vec4 heard = sum / weights * vec4(-1.0, 1.0, -0.7, 1.0) * sqrt(AUDIO_LEVEL) / max(found.y, 0.01);
+    vec4 wave = sum / (weights * max(found.y, 0.01));
+    vec4 heard = vec4(-wave.x, 2.5 * (wave.y - wave.x), 3.0 * (wave.w - wave.y), wave.w);
+    heard *= 1.5 * sqrt(AUDIO_LEVEL) * inversesqrt(1.0 + heard * heard);
     vec4 idle = sin(TAU * (x * vec4(1.5, 2.0, 2.5, 3.5) + fract(drifted * vec4(0.5, -0.75, 1.0, -1.25))));
     idle *= vec4(0.9, 0.8, 0.65, 0.5) * (0.8 + 0.6 * noise(vec2(2.0 * x, drifted)));
     // The ends meet the axis, which also closes the ring.
-    vec4 now = (heard + idle * max(1.0 - 6.0 * AUDIO_LEVEL, 0.0)) * smoothstep(0.0, 0.35, min(x, 1.0 - x));
+    vec4 now = (heard + idle * max(1.0 - 6.0 * AUDIO_LEVEL, 0.0)) * smoothstep(0.0, 0.25, min(x, 1.0 - x));
     return FRAMEINDEX == 0 ? now : mix(now, IMG_THIS_PIXEL(beams), exp(-TIMEDELTA / (hold + 1e-4)));
 }
 
@@ -85,7 +87,7 @@ vec4 draw() {
     vec4 near = gap * inversesqrt(1.0 + slope * slope / (1.0 + 200.0 * gap * gap)) / width;
     vec4 core = 1.0 / (1.0 + near * near);
     vec4 share = clamp(across * beam / (beam * beam + 1e-5), 0.0, 1.0);
-    vec4 veil = fill * share * (0.2 + 0.5 * share) * clamp((abs(beam) - abs(across)) / width, 0.0, 1.0);
+    vec4 veil = fill * share * (0.3 + 1.1 * share * share) * clamp((abs(beam) - abs(across)) / width, 0.0, 1.0);
     vec4 lit = 1.5 * core + veil + glow * (0.45 + 0.4 * beat) / (1.0 + gap * (14.0 + 30.0 * gap));
 
     vec3 deep = palette_stop(palette, 0), middle = palette_stop(palette, 1), bright = palette_stop(palette, 2);

@@ -4,17 +4,28 @@ import asyncio
 import logging
 import socket
 from functools import partial
+from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
-from vitrail.console import oscquery
+from vitrail.console import importing, oscquery, session
 from vitrail.console.desk import Desk
 from vitrail.console.door import COOKIE, Door
+from vitrail.console.news import Journal
+from vitrail.console.wire import json_response
 from vitrail.control.osc.dispatch import printable
 from vitrail.problem import Problem
 
+_PAGE = {path.name: path for path in (Path(__file__).parent / "page").iterdir()}
+# Windows keeps types in its registry, where scripts are often plain text.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 _YEAR_S = 365 * 24 * 3600
 _LINES_AT_ONCE = 200
 _HEADERS = {
@@ -31,17 +42,30 @@ _HEADERS = {
 async def serve(desk: Desk, door: Door, sockets: list[socket.socket]) -> None:
     app = web.Application(middlewares=[_guard(door)])
     app.on_response_prepare.append(_add_headers)
-    app.router.add_get("/console/traffic", partial(_traffic, desk))
+    journal = Journal()
+    for path, handler in {
+        "/console/socket": partial(session.controls, desk, journal),
+        "/console/preview/{kind:output|private}": partial(session.preview, desk),
+        "/console/library": partial(_library, desk),
+        "/console/thumbnail": partial(_thumbnail, desk),
+        "/console/phone": partial(_phone, door),
+        "/console/traffic": partial(_traffic, desk),
+        "/console{file:|/.*}": _page,
+    }.items():
+        app.router.add_get(path, handler)
+    app.router.add_post("/console/import", partial(importing.receive, desk))
     app.router.add_get("/{address:.*}", partial(oscquery.answer, desk))
     # Port scanners and browsers that try HTTPS first would each leave a traceback in the log.
     logging.getLogger("aiohttp.server").addFilter(_is_ours)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
     await runner.setup()
+    logging.getLogger("vitrail").addHandler(journal)
     try:
         for each in sockets:
             await web.SockSite(runner, each).start()
         await asyncio.get_running_loop().create_future()
     finally:
+        logging.getLogger("vitrail").removeHandler(journal)
         await runner.cleanup()
 
 
@@ -72,6 +96,38 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 
 def _is_ours(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+
+
+async def _page(request: web.Request) -> web.Response:
+    if not request.match_info["file"]:
+        raise web.HTTPFound(f"/console/?{request.query_string}".rstrip("?"))
+    path = _PAGE.get(request.match_info["file"][1:] or "index.html")
+    if path is None or path.suffix not in _TYPES:
+        raise web.HTTPNotFound
+    return web.Response(body=path.read_bytes(), content_type=_TYPES[path.suffix], charset="utf-8")
+
+
+async def _library(desk: Desk, request: web.Request) -> web.Response:
+    return json_response(desk.catalogue.entries())
+
+
+async def _thumbnail(desk: Desk, request: web.Request) -> web.Response:
+    picture = await desk.catalogue.thumbnail(request.query.get("name", ""))
+    if picture is None:
+        return web.Response(status=204)
+    return web.Response(body=picture, content_type="image/jpeg")
+
+
+async def _phone(door: Door, request: web.Request) -> web.Response:
+    def offers() -> list[dict[str, str]]:
+        import segno
+
+        return [
+            {"url": url, "code": segno.make(url).svg_data_uri(scale=6, light="white")}
+            for url in door.links()
+        ]
+
+    return json_response(await asyncio.to_thread(offers))
 
 
 async def _traffic(desk: Desk, request: web.Request) -> web.StreamResponse:

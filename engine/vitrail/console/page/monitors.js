@@ -1,0 +1,119 @@
+// The output, and the private preview.
+
+import { clamp, h, named } from "./dom.js";
+import { uses } from "./library.js";
+import { move, socketTo } from "./link.js";
+import { follow, get, put, selectedLayer } from "./state.js";
+
+const RETRY_MS = 1000;
+
+export function outputMonitor() {
+  const state = () =>
+    get("/master/blackout") ? "Blackout" : get("/master/freeze") ? "Frozen" : "";
+  return h(
+    "section.monitor.output",
+    { "aria-label": "Output" },
+    h(
+      ".glass",
+      {},
+      screen("output", () => true),
+      h("h2.tag.live", {}, "Output"),
+      h(".state", { hidden: () => !state() }, state),
+    ),
+  );
+}
+
+export function previewMonitor() {
+  const choose = (what, words, name) =>
+    h(
+      "button",
+      {
+        ...named(name),
+        hidden: () => !what(),
+        "aria-pressed": () => get("/preview") === what(),
+        onclick() {
+          put("ui:chosen", "");
+          move("/preview", get("/preview") === what() ? "" : what());
+        },
+      },
+      words,
+    );
+  const choices = h(
+    ".segments",
+    {},
+    choose(() => "a", "A", "Preview side A"),
+    choose(() => "b", "B", "Preview side B"),
+    choose(selectedLayer, "Layer", "Preview the selected layer"),
+  );
+  return h(
+    "section.monitor.preview",
+    { "aria-label": "Preview" },
+    h(
+      ".glass",
+      {},
+      screen("private", () => !!get("/preview")),
+      h("h2.tag", {}, "Preview"),
+      choices,
+    ),
+    uses(),
+  );
+}
+
+/** It asks for one picture at a time, and for none while it cannot be seen. */
+function screen(kind, isWanted) {
+  const canvas = h("canvas", {
+    role: "img",
+    "aria-label": `The ${kind} picture. Dragging on it moves the pointer.`,
+    "data-empty": () => !isWanted(),
+  });
+  const context = canvas.getContext("bitmaprenderer");
+  const seen = `ui:seen:${kind}`;
+  new IntersectionObserver((changes) => put(seen, changes.at(-1).isIntersecting)).observe(canvas);
+  let socket = null;
+  follow(canvas, () => {
+    get(`ui:retry:${kind}`);
+    const isWatched = get("online") && get("ui:visible") && get(seen) && isWanted();
+    if (socket && !isWatched) {
+      socket.onclose = null;
+      socket = socket.close();
+    }
+    if (socket || !isWatched) return;
+    const mine = (socket = socketTo(`preview/${kind}`));
+    mine.onmessage = async ({ data }) => {
+      const picture = await createImageBitmap(data).catch(() => null);
+      requestAnimationFrame(() => mine === socket && mine.send(""));
+      if (!picture) return;
+      if (canvas.width !== picture.width) canvas.width = picture.width;
+      if (canvas.height !== picture.height) canvas.height = picture.height;
+      context.transferFromImageBitmap(picture);
+    };
+    mine.onclose = () => {
+      socket = null;
+      setTimeout(() => put(`ui:retry:${kind}`, performance.now()), RETRY_MS);
+    };
+  });
+  steersPointer(canvas);
+  return canvas;
+}
+
+function steersPointer(canvas) {
+  const point = (event) => {
+    // The picture keeps its shape inside the element.
+    const box = canvas.getBoundingClientRect();
+    const scale = Math.min(box.width / canvas.width, box.height / canvas.height);
+    const x = (event.clientX - box.left - box.width / 2) / (canvas.width * scale);
+    const y = (event.clientY - box.top - box.height / 2) / (canvas.height * scale);
+    move("/pointer", [clamp(0.5 + x), clamp(0.5 - y)]);
+  };
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    canvas.setPointerCapture(event.pointerId);
+    point(event);
+    move("/pointer/down", true);
+  });
+  canvas.addEventListener(
+    "pointermove",
+    (event) => canvas.hasPointerCapture(event.pointerId) && point(event),
+  );
+  canvas.addEventListener("lostpointercapture", () => move("/pointer/down", false));
+}

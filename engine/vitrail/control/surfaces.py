@@ -74,11 +74,23 @@ class Surfaces:
         mappings = self._apps.mappings
         if not self._app_is_here:
             mappings = [*shelf.own_among(mappings), *filter(shelf.is_asked, mappings)]
-        wanted = {each.number for mapping in mappings for each in mapping.bindings}
+        wanted = {
+            each.number for mapping in mappings for each in mapping.bindings if each.kind == "osc"
+        }
+        parts: dict[str, dict[int, float]] = {}
         for shown in lights(self._apps) if wanted else ():
-            if shown.light.number in wanted:
-                value = shown.value
-                yield str(shown.light.number), value if isinstance(value, tuple) else float(value)
+            address, value = str(shown.light.number), shown.value
+            if address not in wanted:
+                continue
+            if isinstance(value, tuple):
+                yield address, value
+            elif shown.light.argument:
+                parts.setdefault(address, {})[shown.light.argument] = float(value)
+            else:
+                yield address, float(value)
+        for address, values in parts.items():
+            if len(values) == max(values):
+                yield address, tuple(values[place] for place in sorted(values))
 
     def files(self) -> list[Path]:
         return self._shelf.files()

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from vitrail.control.mapping.buttons import mode_of
 from vitrail.control.mapping.model import Binding, Mapping
-from vitrail.control.mapping.player import mode_of
 from vitrail.problem import Problem, suggest
 from vitrail.show.board import Board
 from vitrail.show.control import Control
@@ -111,8 +111,9 @@ def _judge(address: str, node: _Node, board: Board) -> tuple[Verdict, str]:
             start, rest = "/".join(words[:place]), "/".join(["", *words[place + 1 :]])
             mend = near.replace('"?', f'{rest}"?').replace('"', f'"{start}/', 1)
             if not is_name:
-                # A part of the desk that is not there yet may still bring an unfamiliar address.
-                return "wrong" if near else "unknown", mend
+                # Outside these two, a part of the desk that starts later may bring the address.
+                is_sure = words[1].casefold() in ("layer", "master") or (near and len(words) > 2)
+                return "wrong" if is_sure else "unknown", mend
             verdict = "unknown"
         node = max(node.values(), key=len, default={})
         if not node:

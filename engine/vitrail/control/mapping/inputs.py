@@ -1,6 +1,7 @@
 """The short ways to write many controls at once: lists, ranges, `{n}` and `{k}`."""
 
 import re
+from collections.abc import Sequence
 
 from vitrail.control.mapping.model import KEY_NAMES, MIDI_KINDS, WHOLE_CHANNEL, key_name
 from vitrail.problem import Problem, suggest
@@ -13,7 +14,7 @@ _COUNT = re.compile(r"\{\s*([nk])\s*(?:\+\s*(\d{1,6})\s*)?\}", re.ASCII)
 _WINDOW_KEYS = ("f", "escape", "ctrl+q")
 
 
-def read_inputs(table: Table, kind: str) -> list[int] | list[str]:
+def read_inputs(table: Table, kind: str) -> Sequence[int | str]:
     if kind == "pitch_bend" or (kind == "aftertouch" and table.data[kind] is True):
         if table.data[kind] is not True:
             raise table.problem("write `pitch_bend = true`, and its `channel` apart.", kind)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ Entry = dict[str, Any]
 _HEADING = "# Learn saves here. Edit freely: comments are kept, and a running show follows.\n"
 # What belongs to the hardware, and so outlasts a change of address.
 _OF_THE_CONTROL = ("encoding", "travel", "feedback")
-_JITTER = 1
+_JITTER = 2
 
 
 class Learner:
@@ -94,12 +95,17 @@ class Learner:
         return is_again or (not is_release and abs(now - rest) > _JITTER)
 
     def _save(self, player: Player, kind: str, entry: Entry) -> Path:
+        from vitrail.tomlwrite import write_atomically
+
         path, head = self._destination(player, kind)
         before = tomlfile.read_text(path) if path.exists() else head
         read_mapping(before, path)
         after = _with_entry(before, entry)
         read_mapping(after, path)
-        tomlfile.write_text(path, after)
+        try:
+            write_atomically(path, after.encode("utf-8", "surrogateescape"))
+        except OSError as error:
+            raise Problem(f"cannot write it: {error.strerror}.", path) from None
         return path
 
     def _destination(self, player: Player, kind: str) -> tuple[Path, str]:
@@ -123,9 +129,9 @@ def _entry(
     entry: Entry = {kind: True if number == WHOLE_CHANNEL else number}
     entry |= {"channel": channel} if channel else {}
     entry |= {"shift": True} if player.shift else {}
-    entry |= {"bank": player.bank} if player.banks > 1 else {}
-    entry["to"] = to
     old = next(iter(player.chosen(place)), None)
+    entry |= {"bank": old.bank} if old and old.bank else {}
+    entry["to"] = to
     if old:
         entry |= {key: old.table.data[key] for key in _OF_THE_CONTROL if key in old.table.data}
     if value is not None:
@@ -145,36 +151,26 @@ def _entry(
 
 def _with_entry(before: str, entry: Entry) -> str:
     """Changes the tables that have just this control, or else adds one."""
-    import tomlkit
+    from vitrail.tomlwrite import merged
 
-    document: Any = tomlkit.parse(before.replace("\r\n", "\n"))
-    kind = next(iter(entry))
-    if "light" in entry:
-        light = tomlkit.inline_table()
-        light.update(entry["light"])
-        entry = entry | {"light": light}
+    data, kind = tomllib.loads(before), next(iter(entry))
 
-    def is_same(table: Any) -> bool:
+    def control_in(table: Entry) -> object:
+        number = table.get(kind)
         return (
-            key_name(str(table.get(kind))) == key_name(str(entry[kind]))
-            and table.get("channel", entry.get("channel")) == entry.get("channel")
-            and table.get("shift", False) == entry.get("shift", False)
-            and table.get("bank") == entry.get("bank")
+            key_name(str(number)) if kind == "key" else str(number),
+            table.get("channel", data.get("channel", entry.get("channel")))
+            if kind in MIDI_KINDS
+            else 0,
+            table.get("shift", False),
+            table.get("bank"),
         )
 
-    tables = document.get("control", [])
-    same = [place for place, table in enumerate(tables) if is_same(table)]
+    tables = data.setdefault("control", [])
+    same = [place for place, table in enumerate(tables) if control_in(table) == control_in(entry)]
     for place in same:
-        table = tables[place]
-        for key in [key for key in table if key not in entry]:
-            del table[key]
         # A second table for the control stays, leading nowhere, for the sake of its comments.
-        for key, value in (entry if place == same[0] else {"to": []}).items():
-            if table.get(key) != value:
-                table[key] = value
-    if not same and isinstance(tables, tomlkit.items.Array):
+        tables[place] = entry if place == same[0] else tables[place] | {"to": []}
+    if not same:
         tables.append(entry)
-    after = tomlkit.dumps(document)
-    if not same and not isinstance(tables, tomlkit.items.Array):
-        after = f"{after.rstrip()}\n\n[[control]]\n{tomlkit.dumps(entry)}"
-    return after.replace("\n", "\r\n") if "\r\n" in before else after
+    return merged(before, data)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vitrail.control.mapping import travel
+from vitrail.control.mapping.buttons import is_on, mode_of
 from vitrail.control.mapping.model import Binding, Light
-from vitrail.control.mapping.player import Place, Player, is_on, mode_of
+from vitrail.control.mapping.player import Place, Player
 from vitrail.problem import Problem
 from vitrail.show.control import Control
 
@@ -24,12 +25,12 @@ class Shown(NamedTuple):
 
 def lights(player: Player, blink: bool = True) -> Iterator[Shown]:
     """Every light once. One that only another bank or shift uses is dark."""
-    seen: dict[tuple[str, int | str, int], Shown] = {}
+    seen: dict[object, Shown] = {}
     for bound in player.inputs.values():
         for _, binding in bound:
             if light := binding.light:
                 place = (binding.kind, binding.number, binding.channel or light.channel)
-                key = (light.kind, light.number, light.channel)
+                key = (light.kind, light.number, light.channel, light.argument)
                 if binding in player.chosen(place):
                     seen[key] = _shown(player, binding, light, place, blink)
                 elif key not in seen:

@@ -64,6 +64,7 @@ class Light:
     colours: dict[str, Colour]
     span: tuple[float, float]  # what a ring or a motor gets at the two ends of its travel
     shows: str = ""  # an address other than the control's own
+    argument: int = 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)

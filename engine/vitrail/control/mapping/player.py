@@ -4,7 +4,8 @@ import logging
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from vitrail.control.mapping import travel
+from vitrail.control.mapping import takeover, travel
+from vitrail.control.mapping.buttons import is_on, mode_of, off_value, on_value
 from vitrail.control.mapping.model import (
     BANK,
     BUTTON_KINDS,
@@ -64,7 +65,7 @@ class Player:
         self.revision = 0  # grows with every message that is taken
         self._kinds = kinds
         self._holds: list[_Hold] = []
-        self._anchors: dict[Binding, float] = {}
+        self._takeover = takeover.Takeover(board)
         self._chosen: dict[tuple[Place, bool, int], list[Binding]] = {}
         self._controls: dict[str, Control | None] = {}
         self._tree_revision = -1
@@ -79,7 +80,7 @@ class Player:
         named = (each.bank for bound in self.inputs.values() for _, each in bound)
         self.banks = max([1, *(mapping.banks for mapping in mappings), *named])
         self.bank = min(self.bank, self.banks)
-        self._chosen, self._anchors, self._tree_revision = {}, {}, -1
+        self._chosen, self._tree_revision = {}, -1
         self.revision += 1
 
     def chosen(self, place: Place) -> list[Binding]:
@@ -161,7 +162,7 @@ class Player:
                 control = self.control(binding.to)
                 if control and mode_of(binding, control.param) == "absolute":
                     position, value = _position(binding, sent), self.board.read(control)
-                    if _takes_over(binding, control) and not travel.has_value(
+                    if takeover.applies(binding, control) and not takeover.has_value(
                         binding, control.param, value, position, position
                     ):
                         yield binding, control, position
@@ -176,7 +177,8 @@ class Player:
     ) -> Effect | None:
         control = self.target(binding)
         if control is None:
-            return Effect(binding.to, note="is not in the show just now") if binding.to else None
+            is_news = binding.to and (binding.kind not in BUTTON_KINDS or sent[0])
+            return Effect(binding.to, note="is not in the show just now") if is_news else None
         param, mode = control.param, mode_of(binding, control.param)
         if binding.argument:
             sent, before = sent[binding.argument - 1 : binding.argument], None
@@ -216,36 +218,11 @@ class Player:
         sender: str,
     ) -> Effect | None:
         param, now = control.param, _position(binding, sent)
-        if _takes_over(binding, control):
-            before = now if sent_before is None else _position(binding, sent_before)
-            value = self.board.read(control)
-            if not travel.has_value(binding, param, value, before, now):
-                return self._catch_up(binding, control, before, now, sender)
-            self._anchors.pop(binding, None)
-        return self._move(binding, control, travel.value_at(binding, param, now), sender)
-
-    def _catch_up(
-        self, binding: Binding, control: Control, before: float, now: float, sender: str
-    ) -> Effect | None:
-        """A knob that is away from its value waits, or draws the value along without a jump."""
-        param, board = control.param, self.board
-        at = travel.position_of(binding, param, board.read(control))
-        # Until somebody has played the address there is nothing to protect, and a fader that does
-        # nothing looks broken. The anchor lags, so that a jittering knob draws nothing along.
-        if control.root.key not in board.senders and not board.current_cue:
-            self._anchors.setdefault(binding, before)
-        elif board.senders.get(control.root.key) != sender or board.current_cue:
-            self._anchors.pop(binding, None)
-        if param.kind == "float" and binding.takeover == "scale":
-            moved = travel.value_at(binding, param, travel.scaled(at, before, now))
-            return self._move(binding, control, moved, sender)
-        if param.kind == "float" and (anchor := self._anchors.get(binding)) is not None:
-            leaving = (now - anchor) * (at - now) < 0
-            if not leaving or abs(now - anchor) > travel.NEAR or now in (0, 1):
-                self._anchors[binding] = now
-                if leaving:
-                    moved = travel.value_at(binding, param, travel.scaled(at, anchor, now))
-                    return self._move(binding, control, moved, sender)
+        before = now if sent_before is None else _position(binding, sent_before)
+        position = self._takeover.position(binding, control, before, now, sender)
+        if position is not None:
+            return self._move(binding, control, travel.value_at(binding, param, position), sender)
+        at = travel.position_of(binding, param, self.board.read(control))
         way = "up" if at > now else "down"
         if "takeover" not in self._told:
             advice = f"Move it {way} to {at:.0%} and it takes over, so that nothing jumps."
@@ -303,53 +280,6 @@ class Player:
         if about not in self._told:
             self._told.add(about)
             log.log(level, message)
-
-
-def mode_of(binding: Binding, param: Param) -> str:
-    if binding.mode:
-        return binding.mode
-    if binding.to == SHIFT:
-        return "hold"
-    if param.kind == "trigger":
-        return "trigger"
-    return "toggle" if binding.kind in BUTTON_KINDS else "absolute"
-
-
-def on_value(binding: Binding, param: Param, force: float = 1.0) -> object:
-    if binding.value is not None:
-        return binding.value
-    if param.kind == "text" and not param.choices:
-        return ""
-    return travel.value_at(binding, param, force if binding.velocity else 1.0)
-
-
-def off_value(binding: Binding, param: Param) -> object:
-    if binding.off is not None:
-        return binding.off
-    if param.kind == "bool":
-        return not param.coerce(on_value(binding, param))
-    if param.kind in ("float", "int"):
-        low = travel.value_at(binding, param, 0.0)
-        return param.default if low == binding.value else low
-    return param.default
-
-
-def is_on(binding: Binding, param: Param, current: Value) -> bool:
-    """Whether the address stands where this button puts it."""
-    if binding.value is None:
-        return current != param.coerce(off_value(binding, param))
-    if param.kind == "text":
-        wanted = str(binding.value).casefold()
-        return wanted in (str(current).casefold(), f"{travel.number_of(param, current)}")
-    wanted_value = param.coerce(binding.value)
-    if isinstance(current, float) and isinstance(wanted_value, float):
-        return abs(current - wanted_value) < 1e-6
-    return current == wanted_value
-
-
-def _takes_over(binding: Binding, control: Control) -> bool:
-    kind = control.param.kind
-    return binding.takeover != "jump" and kind in ("float", "int", "choice") and control.readable
 
 
 def _position(binding: Binding, sent: float) -> float:

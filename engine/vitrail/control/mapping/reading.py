@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -156,7 +156,7 @@ def _settings(table: Table, kind: str, channel: int) -> Binding:
     )
 
 
-def _lights(table: Table, model: Binding, inputs: list[int] | list[str]) -> list[Light]:
+def _lights(table: Table, model: Binding, inputs: Sequence[int | str]) -> list[Light]:
     kind, numbers = model.kind, inputs
     for other in ("cc", "note"):
         if table.get(other) is not None and kind in MIDI_KINDS:
@@ -171,7 +171,9 @@ def _lights(table: Table, model: Binding, inputs: list[int] | list[str]) -> list
         table.get("shows", str, ""),
     )
     table.finish()
-    return [Light(kind, number, channel, colours, span, shows) for number in numbers]
+    return [
+        Light(kind, number, channel, colours, span, shows, model.argument) for number in numbers
+    ]
 
 
 def _colour(table: Table, state: str) -> Colour | None:

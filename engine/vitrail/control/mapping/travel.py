@@ -1,14 +1,9 @@
-"""Between a control's position, 0..1, and an address's value; and soft takeover."""
+"""Between a control's position, 0..1, and an address's value."""
 
 import math
 
 from vitrail.control.mapping.model import Binding
 from vitrail.param import Param, Value
-
-# A knob this near the value has it. Worn faders stop a step or two short of their ends.
-NEAR = 2.5 / 127
-# A knob that is catching up moves the value at most this much faster than it moves itself.
-MAX_GAIN = 3.0
 
 
 def ends(binding: Binding, param: Param) -> tuple[float, float]:
@@ -52,24 +47,6 @@ def position_of(binding: Binding, param: Param, value: Value) -> float:
     else:
         along = abs((number - low) / (high - low)) ** (1 / binding.curve)
     return 1 - along if binding.invert else along
-
-
-def has_value(binding: Binding, param: Param, value: Value, before: float, now: float) -> bool:
-    """Whether a knob that went from `before` to `now` stood at the value, or passed it.
-
-    No flag is kept: once anything else moves the value away, this is false again.
-    """
-    at = position_of(binding, param, value)
-    if min(before, now) - NEAR <= at <= max(before, now) + NEAR:
-        return True
-    return value in (value_at(binding, param, before), value_at(binding, param, now))
-
-
-def scaled(at: float, before: float, now: float) -> float:
-    """Where a value at `at` goes, to reach the end of the travel together with its knob."""
-    end = 1.0 if now > before else 0.0
-    gain = (end - at) / (end - before) if end != before else 0.0
-    return at + (now - before) * min(gain, MAX_GAIN)
 
 
 def stepped(binding: Binding, param: Param, value: Value, ticks: int) -> Value:

@@ -92,8 +92,7 @@ class Controller:
                 self._shown[key] = value, shown.channel
                 if is_motor:
                     self._motors[key] = value
-                    if key in self._touched and player.positions.get(key) == value:
-                        del self._touched[key]
+                    if self._touched.pop(key, None) and player.positions.get(key) == value:
                         continue
                 messages += encode(light.kind, int(light.number), shown.channel, value)
         self._emit([*messages, *self._put_out(unused)])

@@ -46,6 +46,8 @@ class Hub:
         self._tasks: set[asyncio.Task[None]] = set()
         self._told: set[str] = set()
         self._is_running = False
+        self._banks: dict[str, int] = {}  # of unplugged controllers, by their mappings
+        self._publish()
 
     @property
     def controllers(self) -> list[Controller]:
@@ -84,6 +86,8 @@ class Hub:
             if port not in self._links:
                 player = Player(self._board, port.device, MIDI_KINDS, port.twin)
                 self._links[port] = link = _Link(Controller(player, *self._parts))
+                player.use(wanted[port])
+                player.bank = min(self._banks.pop(_names(player), 1), player.banks)
                 link.reading = self._start(self._read(port, link))
             link = self._links[port]
             if link.controller.player.mappings != wanted[port]:
@@ -104,6 +108,7 @@ class Hub:
     def _drop(self, port: Port) -> None:
         link = self._links.pop(port)
         link.controller.close()
+        self._banks[_names(link.controller.player)] = link.controller.player.bank
         for task in filter(None, (link.reading, link.writing)):
             task.cancel()
         if link.is_open and link.controller.player.mappings and port not in self._ports.inputs:
@@ -175,9 +180,9 @@ class Hub:
         return on_line
 
     def _announce(self, port: Port, controller: Controller) -> None:
-        name, mappings = port.device, controller.player.mappings
-        if mappings:
-            log.info("MIDI: %s plays with %s.", name, ", ".join(each.name for each in mappings))
+        name = port.device
+        if controller.player.mappings:
+            log.info("MIDI: %s plays with %s.", name, _names(controller.player))
         elif "Midi Through" not in name and not any(
             mapping.names(name) for mapping in self._shelf.everything()
         ):
@@ -189,7 +194,7 @@ class Hub:
 
     def _publish(self) -> None:
         lines = (
-            f"{player.name}: {', '.join(each.name for each in player.mappings) or 'no mapping'}"
+            f"{player.name}: {_names(player) or 'no mapping'}"
             for player in (controller.player for controller in self.controllers)
         )
         description = "A line for each open MIDI input, with its mappings."
@@ -206,6 +211,10 @@ class Hub:
         if message not in self._told:
             self._told.add(message)
             log.log(level, message)
+
+
+def _names(player: Player) -> str:
+    return ", ".join(mapping.name for mapping in player.mappings)
 
 
 def _lights(mapping: Mapping, port: Port, output: Port) -> bool:

@@ -202,17 +202,22 @@ def write(api: str, name: str, twin: int, lines: Iterator[bytes]) -> None:
 
 
 def main(role: str, api: str, name: str = "", twin: str = "0") -> None:
-    # Ctrl-C goes to the whole group, and the desk still has lights to put out.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
-    def follow_stdin() -> None:
-        for line in sys.stdin.buffer:
-            lines.put(line)
+    def end() -> None:
         lines.put(b"")
         _ended.set()
         faulthandler.dump_traceback_later(_STUCK_S, exit=True)
 
+    def follow_stdin() -> None:
+        for line in sys.stdin.buffer:
+            lines.put(line)
+        end()
+
+    # Ctrl-C goes to the whole group, and the desk still has lights to put out.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A JACK client that leaves without a word stalls the server's other clients.
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=end).start())
     threading.Thread(target=follow_stdin, daemon=True).start()
     try:
         if role == "scan":

@@ -12,7 +12,7 @@
     {"NAME": "stripes", "TYPE": "float", "DEFAULT": 1, "MIN": 0.3, "MAX": 5, "DESCRIPTION": "How close the colours lie"},
     {"NAME": "relief", "TYPE": "float", "DEFAULT": 0.6, "MIN": 0, "MAX": 1, "DESCRIPTION": "From flat colour to lit enamel"},
     {"NAME": "spin", "TYPE": "float", "DEFAULT": 0.008, "MIN": -0.2, "MAX": 0.2, "PHASE": "spin_turns", "DESCRIPTION": "Turns a second"},
-    {"NAME": "iterations", "TYPE": "float", "DEFAULT": 240, "MIN": 60, "MAX": 1000, "DESCRIPTION": "More opens up the dark cores, and costs more"},
+    {"NAME": "iterations", "TYPE": "float", "DEFAULT": 120, "MIN": 60, "MAX": 1000, "DESCRIPTION": "More opens up the dark cores, and costs more. A dive adds up to 140"},
     {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "The beat nudges the zoom and widens the glow"}
   ]
 }*/
@@ -22,7 +22,7 @@ in vec2 p, c;
 // After `skipped` iterations, z is a cubic in p with these coefficients, which mandelbrot.vs finds.
 flat in vec2 z0, z1, z2, z3;
 flat in vec2 c_slope;
-flat in float skipped, pixel, glow;
+flat in float skipped, budget, inland, pixel, glow;
 flat in vec3 deep, middle, bright;
 
 const float ESCAPED = 190.0;  // of |z| squared
@@ -49,7 +49,8 @@ void main() {
     vec2 z = z0 + times(z1 + times(z2 + cubic, p), p);
     vec2 slope = z1 + times(2.0 * z2 + 3.0 * cubic, p);
     float count = 0.0, square;
-    float limit = julia > 0.0 ? iterations : min(iterations, 6.0 / max(settling(), 1e-3));
+    float settled = max(settling(), 1e-6);
+    float limit = julia > 0.0 ? budget : min(budget, 14.0 / settled);
     // Four steps to a test: from |z| < 14 they cannot overflow, and the smooth count is the same.
     do {
         iterate(z, slope);
@@ -65,14 +66,15 @@ void main() {
     // The set is about this far away, in this direction.
     vec2 away = times(z * (1.0 / square), vec2(slope.x, -slope.y));
     float steep = clamp(dot(away, away), 1e-20, 1e20);
-    float dist = 0.35 * log_size * inversesqrt(steep);
+    bool inside = square < ESCAPED;
+    float dist = inside ? settled * inland : 0.35 * log_size * inversesqrt(steep);
     float lit = dot(away, vec2(-0.6, 0.8)) * inversesqrt(steep);
 
     float near = glow / (dist + glow);
     float shade = stripes * 0.25 * sqrt(max(count, 0.0) + 2.0) - cycle_turns;
     vec3 ink = color_loop(shade, deep, middle, bright);
     // Far from the set, terraces of the deep colour step down, one for each doubling of distance.
-    float terrace = fract(log2(dist) * 0.75 * stripes + 2.0 * cycle_turns);
+    float terrace = fract(log2(dist + 1e-9) * 0.75 * stripes + 2.0 * cycle_turns);
     terrace = min(1.0 - terrace, terrace * (1.0 + dist / (pixel * stripes)));
     // The glow dies through the middle colour, since a dimmed bright one would turn to mud.
     vec3 color = mix(deep * (0.2 + 0.6 * relief * terrace * terrace), middle, min(1.5 * near, 1.0) * min(4.0 * near, 1.0));
@@ -85,5 +87,6 @@ void main() {
     // Inside, the slope grows towards the shore, which lights the set from its edge.
     float shore = length(slope);
     shore /= shore + 0.8;
-    gl_FragColor = vec4(square < ESCAPED ? deep * (0.04 + shore * shore) : color, 1.0);
+    float lit_inside = 0.06 + shore * shore + 0.4 * relief * terrace * terrace * min(8.0 * dist, 1.0);
+    gl_FragColor = vec4(inside ? deep * lit_inside : color, 1.0);
 }

@@ -7,7 +7,7 @@
 out vec2 p, c;
 flat out vec2 z0, z1, z2, z3;
 flat out vec2 c_slope;
-flat out float skipped, pixel, glow;
+flat out float skipped, budget, inland, pixel, glow;
 flat out vec3 deep, middle, bright;
 
 // Misiurewicz points: the centres of spirals that go on for ever, in their Julia sets too. After
@@ -42,8 +42,9 @@ void main() {
     vec2 neighbour = SPIRALS[(int(trip) + (part < 0.5 ? 7 : 1)) & 7].xy;
     vec2 julia_offset = (neighbour - spiral.xy) * 0.5 * (1.0 - smoothstep(0.0, 0.05, min(part, 1.0 - part)));
     // From close up, a spiral looks the same in both sets.
-    float decades = depth * (1.0 - 0.8 * julia);
-    float shrink = pow(10.0, -decades * (0.5 - 0.5 * cos(TAU * part)));
+    float decades = depth * (1.0 - 0.8 * julia) * (0.5 - 0.5 * cos(TAU * part));
+    float shrink = pow(10.0, -decades);
+    budget = iterations + min(140.0 * decades, 140.0);
     vec2 whole = vec2(-0.6 * (1.0 - julia), 0.0);
     vec2 offset = (whole - spiral.xy) * shrink * shrink;
     vec2 view = 1.25 * shrink / (max(POINTER_ZOOM, 0.5) * (1.0 + 0.05 * pulse(react))) * heading(spin_turns);
@@ -53,6 +54,8 @@ void main() {
     // All are kept as differences from the spiral's own orbit, `centre`, to save their precision.
     vec2 c_offset = mix(offset, julia_offset, julia);
     c_slope = (1.0 - julia) * view;
+    // From how fast an orbit settles to how far inside it lies. Julia sets have no such measure.
+    inland = max(0.3 - julia, 0.0) / length(view);
     c = spiral.xy + c_offset + times(c_slope, p);
     vec2 centre = spiral.xy, landing = fixed_point(spiral.xy);
     z1 = view;

@@ -13,7 +13,7 @@
     {"NAME": "wander", "TYPE": "float", "DEFAULT": 0.4, "MIN": 0, "MAX": 1, "DESCRIPTION": "How far the calm strays from the pointer"},
     {"NAME": "palette", "TYPE": "float", "DEFAULT": 0, "MIN": 0, "MAX": 7, "DESCRIPTION": "Neon, ember, ocean, aurora, sunset, glass, candy, silver"},
     {"NAME": "count", "TYPE": "float", "DEFAULT": 7000, "MIN": 5000, "MAX": 1000000, "DESCRIPTION": "How many points"},
-    {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Each beat sends a ring outwards, and treble lights loose points"}
+    {"NAME": "react", "TYPE": "float", "DEFAULT": 0.5, "MIN": 0, "MAX": 1, "DESCRIPTION": "Each beat swells the points and sends out a ring, and treble lights loose points"}
   ]
 }*/
 flat in vec4 ink;

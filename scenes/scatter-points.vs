@@ -35,7 +35,7 @@ void main() {
 
     float shrink = pow(max(1.0 - 0.3 * reach, 0.6), falloff);
     float mote = trait.y * trait.y * trait.y * trait.y;
-    float pixels = 0.9 * size * pitch / frame_pixel() * shrink * (1.0 + 0.4 * wave.x + 0.6 * ring)
+    float pixels = 0.9 * size * pitch / frame_pixel() * shrink * (1.0 + 0.4 * wave.x + 0.6 * ring + 0.25 * pulse(react))
         * mix(1.0, 0.7 + 1.6 * mote, loose);
     // Apple's GPUs stop near 64 pixels. Points finer than a pixel get fainter, not smaller.
     diameter = clamp(pixels, 1.5, 62.0) + 1.0;

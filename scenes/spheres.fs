@@ -45,7 +45,8 @@ void main() {
     // Most rays need one sphere; those on an outline also need what lies behind it.
     vec4 color = vec4(0.0);
     do {
-        vec4 found = vec4(0.0, -50.0, 0.0, 0.0);  // a centre, from the eye, and its place on the swell
+        // A centre, from the eye, and its place on the swell. One behind the eye stands for none.
+        vec4 found = vec4(-ray, 0.0);
         bool hit;
         do {
             vec2 place = cell - 0.5 * float(rows);
@@ -81,7 +82,7 @@ void main() {
         float near = clamp(1.6 - (along - half_chord) * fog, 0.0, 1.0);
         vec3 paint = ink * (0.3 + 0.7 * facing) * mix(1.0, open * key, gloss)
             + gloss * open * (0.7 * shine + fresnel(facing) * middle);
-        color += (1.0 - color.a) * cover * vec4(min(paint, 1.0) * near * near, 1.0);
+        color += (1.0 - color.a) * cover * vec4(min(paint, 1.0) * near * near, min(3.0 * near, 1.0));
     } while (color.a < 0.98 && t < end);
     gl_FragColor = unpremultiply(color);
 }

@@ -40,19 +40,23 @@ vec4 curtain_at(float x, int index) {
     float n = float(index), t = drift / 8.0, near = 1.0 - 0.14 * n;
     x /= near;
     vec3 bend = noise_slope(vec2(1.1 * x + 11.3 * n + t, 2.0 * t + 5.1 * n));
-    float hem = 0.2 - 0.25 * n + 0.16 * x * near * cos(2.4 * n + 0.5) + folds * near * (0.7 * bend.z + 0.1 * noise(vec2(4.0 * x - 4.0 * t, n + 0.5)));
+    float hem = 0.2 - 0.25 * n + 0.16 * x * near * cos(2.4 * n + 0.5)
+        + folds * near * (0.7 * bend.z + 0.1 * noise(vec2(4.0 * x - 4.0 * t, n + 0.5)));
     float along = x + 0.35 * bend.z;
-    float streak = noise(vec2(34.0 * along, 9.0 * t + n)) + noise(vec2(11.0 * along + 6.0 * t, 5.0 * t + 3.0 * n));
+    float streak = noise(vec2(34.0 * along, 9.0 * t + n))
+        + noise(vec2(11.0 * along + 6.0 * t, 5.0 * t + 3.0 * n));
     float presence = smoothstep(-0.5, 0.5, noise(vec2(0.9 * x - 2.0 * t, 7.7 * n + t + 0.4)));
     float level = bands(react)[index % 3];
     float tall = height * near * (1.0 + 0.5 * rays * streak) * (1.0 + 0.35 * pulse(react));
-    return vec4(hem, near * (0.04 + 1.2 * presence * presence) * (1.0 + 0.7 * rays * streak) * (1.0 + level), 1.0 / max(tall, 0.02), 1.0);
+    return vec4(hem, near * (0.04 + 1.2 * presence * presence) * (1.0 + 0.7 * rays * streak)
+        * (1.0 + level), 1.0 / max(tall, 0.02), 1.0);
 }
 
 vec3 all_curtains() {
     // The rays lean towards a point high overhead.
     float y = 2.0 * isf_FragNormCoord.y - 1.0;
-    float x = 0.5 + (isf_FragNormCoord.x - 0.5) * min(0.45 * RENDERSIZE.x / RENDERSIZE.y, 0.8) / (1.0 - 0.2 * y);
+    float x = 0.5 + (isf_FragNormCoord.x - 0.5) * min(0.45 * RENDERSIZE.x / RENDERSIZE.y, 0.8)
+        / (1.0 - 0.2 * y);
     vec3 sum = vec3(0.0);
     for (int i = 0; i < CURTAINS; i++) {
         vec4 curtain = texture(curtains, vec2(x, (float(i) + 0.5) / float(CURTAINS)));
@@ -60,7 +64,8 @@ vec3 all_curtains() {
         float lit = curtain.y * smoothstep(-0.04, 0.05, above), fall = 1.0 / (1.0 + up * up);
         // The three colours lie one above the other.
         float low = exp2(-6.0 * up);
-        sum += lit * vec3(0.7 * fall * fall * min(2.0 * up, 1.0), 0.9 * sqrt(low) * fall, 1.3 * low);
+        sum += lit * vec3(0.7 * fall * fall * min(2.0 * up, 1.0), 0.9 * sqrt(low) * fall,
+            1.3 * low);
         sum.y += 0.03 / (1.0 + 20.0 * above * above);
     }
     // Squared, so that colours stay rich where curtains overlap.
@@ -74,7 +79,8 @@ float starlight() {
     vec2 grid = 14.0 * to_frame(isf_FragNormCoord);
     vec4 star = hash4(grid);
     float radius = max(0.035, 14.0 * frame_pixel());
-    float spot = max(1.0 - distance(fract(grid), 0.2 + 0.6 * star.xy) / radius, 0.0) * 0.035 / radius;
+    float spot = max(1.0 - distance(fract(grid), 0.2 + 0.6 * star.xy) / radius, 0.0) * 0.035
+        / radius;
     return spot * max(stars - star.z, 0.0) * (2.0 + 4.0 * abs(fract(drift + star.w) - 0.5));
 }
 

@@ -47,18 +47,22 @@ vec3 all_lights() {
         float radius = 0.24 + 0.16 * chance.z;
         vec2 q = abs(fract(grid) - 0.5 - (chance.xy - 0.5) * (0.96 - 2.0 * radius));
         float away = mix(length(q), 1.13 * max(q.x, 0.5 * q.x + 0.866 * q.y), blades) / radius;
-        float edge = 0.03 + 0.9 * softness * (1.0 - 0.15 * n) + cells * frame_pixel() / (size * radius);
+        float edge = 0.03 + 0.9 * softness * (1.0 - 0.15 * n)
+            + cells * frame_pixel() / (size * radius);
         float disc = smoothstep(0.0, edge, 1.0 - away) * (0.7 + 0.4 * away * away);
 
         float twinkle = abs(2.0 * fract(0.125 * drift * pace + 9.0 * chance.x) - 1.0);
         float chosen = float(fract(17.0 * chance.y + 0.25 * floor(BEAT)) < 0.25);
-        float power = (0.3 + 0.12 * n) * (0.2 + 1.8 * twinkle * twinkle) * smoothstep(0.0, 0.1, 1.1 * density - chance.w);
+        float power = (0.3 + 0.12 * n) * (0.2 + 1.8 * twinkle * twinkle)
+            * smoothstep(0.0, 0.1, 1.1 * density - chance.w);
         power *= 1.0 + levels[i / 2] + 1.5 * react * chosen * swell(BEAT_PHASE);
         // Shares of the palette's three colours, which are looked up once, below.
-        sum += disc * power * max(1.0 - abs(2.0 * fract(13.0 * chance.z + chance.x) - vec3(0.0, 1.0, 2.0)), 0.0);
+        sum += disc * power * max(1.0 - abs(2.0 * fract(13.0 * chance.z + chance.x)
+            - vec3(0.0, 1.0, 2.0)), 0.0);
     }
     sum.x += 0.12;
-    vec3 light = sum.x * palette_stop(palette, 0) + sum.y * palette_stop(palette, 1) + 1.5 * sum.z * to_linear(palette_stop(palette, 2));
+    vec3 light = sum.x * palette_stop(palette, 0) + sum.y * palette_stop(palette, 1)
+        + 1.5 * sum.z * to_linear(palette_stop(palette, 2));
     return soft_clip(1.9 * light);
 }
 

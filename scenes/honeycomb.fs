@@ -39,7 +39,8 @@ void main() {
 
     vec2 place = lamp * PITCH / scale - to_frame(POINTER);
     float far = length(place);
-    float phase = fract(waves * far + floor(arms + 0.5) * turns_of(place) - cycle + scatter * hash1(2.0 * lamp));
+    float phase = fract(waves * far + floor(arms + 0.5) * turns_of(place) - cycle
+        + scatter * hash1(2.0 * lamp));
     float level = phase * phase * min(8.0 * (1.0 - phase), 1.0) * 1.3;
     float chosen = float(hash1(vec3(2.0 * lamp, floor(BEAT))) < 0.06 + 0.1 * bands(react).z);
     level = min(level + 1.5 * react * chosen * swell(BEAT_PHASE), 1.1);
@@ -49,5 +50,6 @@ void main() {
     float rim = aa_line(away - radius + 0.025, 0.025, pixel);
     float face = aa_fill(away - radius, pixel) * (1.0 - hollow) * (0.75 + 0.5 * q.y + away);
     vec3 color = palette_ramp(palette, 0.22 + 0.78 * level);
-    gl_FragColor = alpha_from_light(color * (max(face, (1.2 + 1.5 * hollow) * rim) + 0.3 * level * (1.0 - smoothstep(0.2, 0.5, away))));
+    gl_FragColor = alpha_from_light(color * (max(face, (1.2 + 1.5 * hollow) * rim)
+        + 0.3 * level * (1.0 - smoothstep(0.2, 0.5, away))));
 }

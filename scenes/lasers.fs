@@ -33,15 +33,17 @@
 #include "frame.glsl"
 #include "noise.glsl"
 
-// What is the same for every pixel of a head: row 0 holds its aim and the tangent between its beams,
-// row 1 its colour.
+// What is the same for every pixel of a head. Row 0 holds its aim, the tangent between its beams
+// and its place; row 1 holds its colour.
 vec4 head_at(ivec2 place, float count, float fan) {
     float side = (2.0 * float(place.x) + 1.0) / count - 1.0, t = TAU * sweep;
     float aim = 0.25 + side * (0.02 + 0.08 * sin(t + 2.0 * abs(side))) + 0.04 * sin(0.375 * t);
-    float opening = spread * (0.65 + 0.35 * sin(0.75 * t + 3.0 * abs(side) + 1.0)) * (2.6 + 0.7 * pulse(react));
+    float opening = spread * (0.65 + 0.35 * sin(0.75 * t + 3.0 * abs(side) + 1.0))
+        * (2.6 + 0.7 * pulse(react));
     float turn = float(mod(floor(BEAT), 2.0) == mod(float(place.x), 2.0));
     float stop = 1.0 + floor(0.375 * sweep) + smoothstep(0.85, 1.0, fract(0.375 * sweep));
-    vec3 color = palette_loop(palette, (float(min(place.x, int(count) - 1 - place.x)) + stop) / 3.0);
+    vec3 color = palette_loop(palette, (float(min(place.x, int(count) - 1 - place.x)) + stop)
+        / 3.0);
     // A laser's colour is pure, even between two of the palette's; blues get more power.
     color = to_linear(color / max(color.r, max(color.g, color.b)));
     color *= (1.0 + react * turn * swell(BEAT_PHASE)) / (0.45 + 0.7 * luma(color));
@@ -53,7 +55,8 @@ void main() {
     float count = floor(heads + 0.5), fan = floor(beams + 0.5);
     if (PASSINDEX == 0) {
         vec2 wind = heading(sweep / 8.0);
-        float cloud = noise(1.3 * p + 3.0 * wind) + 0.5 * noise(3.1 * p - 5.0 * wind.yx) + 0.25 * noise(7.0 * p + 8.0 * wind);
+        float cloud = noise(1.3 * p + 3.0 * wind) + 0.5 * noise(3.1 * p - 5.0 * wind.yx)
+            + 0.25 * noise(7.0 * p + 8.0 * wind);
         gl_FragColor = vec4(vec3(0.5 + 0.5 * cloud), 1.0);
         return;
     }
@@ -77,12 +80,14 @@ void main() {
         float aside = from_head.x * head.y - from_head.y * head.x;
         // Beams are evenly spaced in tangent, so the nearest one is found by rounding.
         float slot = aside / (ahead * head.z);
-        float tangent = head.z * (floor(clamp(slot, -outermost, outermost) + outermost + 0.5) - outermost);
+        float tangent = head.z * (floor(clamp(slot, -outermost, outermost) + outermost + 0.5)
+            - outermost);
         float gap = aside - tangent * ahead, square = dot(from_head, from_head);
         float core = width * seen / (seen * seen + gap * gap + max(-dot(from_head, head.xy), 0.0));
         float past_fan = max(abs(slot) - outermost, 0.0) * head.z;
         float sheet = 0.35 * haze / (1.0 + 40.0 * past_fan * past_fan);
-        float power = (2.4 * core + sheet) * cloud * inversesqrt(0.4 + square) + 0.003 / (0.0005 + square);
+        float power = (2.4 * core + sheet) * cloud * inversesqrt(0.4 + square)
+            + 0.003 / (0.0005 + square);
         light += (texelFetch(rig, ivec2(i, 1), 0).rgb + 0.1 * core) * power;
     } while (++i < int(count));
     gl_FragColor = alpha_from_light(soft_clip(light));

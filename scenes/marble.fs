@@ -5,7 +5,7 @@
   "OPAQUE": true,
   "INPUTS": [
     {"NAME": "speed", "TYPE": "float", "DEFAULT": 0.25, "MIN": -2.0, "MAX": 2.0,
-     "PHASE": "drift", "PERIOD": 2048.0,
+     "PHASE": "drift", "PERIOD": 400.0,
      "DESCRIPTION": "How fast it flows."},
     {"NAME": "stir", "TYPE": "float", "DEFAULT": 0.55, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How far the eddies drag the paint."},
@@ -33,15 +33,17 @@ vec2 eddy(vec2 p, float size, vec2 shift, float strength) {
 
 void main() {
     vec2 p = scale * to_frame(isf_FragNormCoord);
-    float t = drift / 8.0, strength = 0.55 * stir;
-    p = eddy(p, 0.45, vec2(2.0 * t, 3.3), 0.5 * strength * (1.0 + 0.3 * pulse(react)));
-    p = eddy(p, 0.8, vec2(7.7, -2.0 * t), strength);
-    p = eddy(p, 1.2, vec2(-t, t + 1.5), 1.3 * strength);
+    // The eddies travel in circles: far from 0, floats are too coarse for the slope taken below.
+    vec2 path = 8.0 * heading(drift / 400.0);
+    float strength = 0.55 * stir;
+    p = eddy(p, 0.45, 2.0 * path.yx + 3.3, 0.5 * strength * (1.0 + 0.3 * pulse(react)));
+    p = eddy(p, 0.8, 7.7 - 2.0 * path, strength);
+    p = eddy(p, 1.2, path + 1.5, 1.3 * strength);
     float band = stripes * (0.35 * p.x + 0.5 * p.y);
 
     vec2 slope = vec2(dFdx(band), dFdy(band));
     float pixel = length(slope);
-    band += 2.0 * t;
+    band += fract(drift / 4.0);
     // Ridges that crowd closer than a pixel are smoothed away.
     float ridge = TAU * 3.0 * band + 1.3 * sin(TAU * 2.0 * band);
     float relief = 1.0 - smoothstep(0.015, 0.07, pixel);

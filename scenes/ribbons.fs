@@ -66,6 +66,7 @@ void main() {
     vec3 near = power * sheaf(front, pixel), far = power * sheaf(back, pixel);
     vec3 next = near * clamp(0.4 + 0.5 * front, 0.0, 1.0) + far * clamp(0.4 + 0.5 * back, 0.0, 1.0);
     vec3 shares = near + far - next + next.zxy + 0.08 / (1.0 + 8.0 * y * y);
-    mat3 colors = mat3(palette_stop(palette, 0), palette_stop(palette, 1), palette_stop(palette, 2));
+    mat3 colors = mat3(palette_stop(palette, 0), palette_stop(palette, 1),
+        palette_stop(palette, 2));
     gl_FragColor = alpha_from_light(soft_clip((colors + 0.03) * shares));
 }

@@ -32,7 +32,8 @@
 void main() {
     vec2 p = to_frame(isf_FragNormCoord);
     float count = floor(petals + 0.5), away = max(length(p), 1e-4);
-    vec2 lattice = count * vec2(turns_of(p) - spin_turns - 0.25, log(away) / TAU) - vec2(0.0, growth);
+    vec2 lattice = count * vec2(turns_of(p) - spin_turns - 0.25, log(away) / TAU)
+        - vec2(0.0, growth);
     float pixel = count * frame_pixel() / (TAU * away);
 
     float edge = 9.0, pane = 0.0;
@@ -55,10 +56,13 @@ void main() {
     float from_beat = away - 2.0 * BEAT_PHASE;
     float behind = 1.4 + 1.6 / (1.0 + 3.0 * away * away)
                  + 2.0 * react * sqrt(swell(BEAT_PHASE)) / (1.0 + 30.0 * from_beat * from_beat);
-    float thinness = (0.6 + 0.6 * fract(7.0 * pane)) * (0.5 + 0.7 * smoothstep(0.0, 0.14, edge - half_lead));
-    vec3 light = (glass + 0.012 * behind) * behind * thinness * (1.0 - aa_line(edge, half_lead, pixel));
+    float thinness = (0.6 + 0.6 * fract(7.0 * pane))
+        * (0.5 + 0.7 * smoothstep(0.0, 0.14, edge - half_lead));
+    vec3 light = (glass + 0.012 * behind) * behind * thinness
+        * (1.0 - aa_line(edge, half_lead, pixel));
     // Where the petals get too small to draw, the sun comes through.
-    float sun = max(smoothstep(0.1, 0.4, pixel), 1.0 - smoothstep(0.0, 0.16 + 0.1 * bands(react).x, away));
+    float sun = max(smoothstep(0.1, 0.4, pixel),
+        1.0 - smoothstep(0.0, 0.16 + 0.1 * bands(react).x, away));
     light = mix(light, 2.5 * palette_stop(palette, 2) + 1.0, sun * sun);
     light *= smoothstep(0.0, frame_pixel(), size * (1.0 - 0.03 * lead) - away);
     gl_FragColor = vec4(soft_clip(light), aa_fill(away - size, frame_pixel()));

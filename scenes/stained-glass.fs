@@ -48,15 +48,18 @@ void main() {
     vec3 levels = bands(react);
     float chosen = float(hash1(vec3(cell.id, BEAT)) < 0.15);
     behind *= 1.0 + 2.0 * react * chosen * swell(BEAT_PHASE)
-            + (chance.z < 0.15 ? levels.x : chance.z < 0.3 ? levels.y : chance.z < 0.45 ? levels.z : 0.0);
+            + (chance.z < 0.15 ? levels.x : chance.z < 0.3 ? levels.y : chance.z < 0.45 ? levels.z
+                : 0.0);
 
     vec3 glass = color_loop(chance.x * chance.x * 0.8 - 0.08, deep, middle, bright);
     float half_lead = 0.11 * lead;
-    float thinness = (0.55 + 0.6 * chance.y + 0.5 * wave.z) * (0.45 + 0.55 * smoothstep(0.0, 0.25, cell.edge - half_lead));
+    float thinness = (0.55 + 0.6 * chance.y + 0.5 * wave.z)
+        * (0.45 + 0.55 * smoothstep(0.0, 0.25, cell.edge - half_lead));
     vec3 light = (glass + 0.012 * behind * behind) * behind * thinness;
 
     float round_lead = cell.edge / max(half_lead, 1e-4);
     float sheen = max(dot(cell.outward, vec2(0.6, -0.8)), 0.0) * round_lead * (1.0 - round_lead);
     vec3 metal = vec3(0.02) + max(sheen, 0.0) * vec3(0.5, 0.5, 0.56);
-    gl_FragColor = vec4(mix(soft_clip(1.5 * light), metal, aa_line(cell.edge, half_lead, pixel)), 1.0);
+    gl_FragColor = vec4(mix(soft_clip(1.5 * light), metal, aa_line(cell.edge, half_lead, pixel)),
+        1.0);
 }

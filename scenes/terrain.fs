@@ -46,7 +46,8 @@ float depth_of(float ridge) { return SPACING * (ridge + 1.3 - fract(travel / SPA
 float ridge_at(float x, float ridge) {
     float depth = depth_of(ridge);
     vec2 ground = vec2(x * depth, depth + travel);
-    float land = 0.55 + 0.8 * noise(0.5 * ground + 9.4) + roughness * (0.25 - 0.9 * abs(noise(1.5 * ground)));
+    float land = 0.55 + 0.8 * noise(0.5 * ground + 9.4)
+        + roughness * (0.25 - 0.9 * abs(noise(1.5 * ground)));
     float side = smoothstep(0.0, 2.2, abs(ground.x) - 1.6 * valley + 0.3);
     float rise = smoothstep(0.0, 2.0, SPACING * float(RIDGES) - depth);
     return (max(land, 0.0) * side * rise * height * (4.2 + 0.8 * bands(react).x) - EYE) / depth;
@@ -70,7 +71,8 @@ vec3 sky(vec2 p, float pixel) {
     float radius = 0.8 * sun * min(1.4 * RENDERSIZE.x / RENDERSIZE.y, 1.0);
     vec2 from_sun = p - vec2(0.0, 0.6 * radius);
     float rim = length(from_sun) - radius, tall = from_sun.y / max(radius, 1e-3);
-    float bars = aa_stripes(6.0 * tall + travel / 2.0, clamp(0.85 + 0.55 * tall, 0.3, 1.0), 6.0 * pixel / max(radius, 0.05));
+    float bars = aa_stripes(6.0 * tall + travel / 2.0, clamp(0.85 + 0.55 * tall, 0.3, 1.0),
+        6.0 * pixel / max(radius, 0.05));
     color += middle * sun * 0.9 / (1.0 + 7.0 * max(rim, 0.0));
     vec3 disc = mix(1.6 * middle, vec3(3.0, 2.0, 0.6) + bright * 0.3, smoothstep(-0.8, 0.9, tall));
     return mix(color, disc, aa_fill(rim, pixel) * bars);
@@ -79,8 +81,10 @@ vec3 sky(vec2 p, float pixel) {
 // How much of a ridge's line shows `gap` above or below it.
 float wire(vec4 ridge, float gap, float pixel) {
     float depth = depth_of(ridge.z), from_beat = depth - 8.0 * BEAT_PHASE;
-    float line = aa_line(gap / ridge.y, 0.0015 + 0.004 / depth, pixel) + 0.25 / (1.0 + 50.0 * depth * abs(gap));
-    return line * (1.0 + 3.0 * react * sqrt(swell(BEAT_PHASE)) / (1.0 + 3.0 * from_beat * from_beat))
+    float line = aa_line(gap / ridge.y, 0.0015 + 0.004 / depth, pixel)
+        + 0.25 / (1.0 + 50.0 * depth * abs(gap));
+    return line * (1.0 + 3.0 * react * sqrt(swell(BEAT_PHASE))
+        / (1.0 + 3.0 * from_beat * from_beat))
          * smoothstep(0.0, 3.0, SPACING * float(RIDGES) - depth);
 }
 
@@ -97,7 +101,8 @@ void main() {
     if (PASSINDEX == 1) {
         float x = (2.0 * isf_FragNormCoord.x - 1.0) * RENDERSIZE.x / IMG_SIZE(dusk).y;
         float y = ridge_at(x, float(place.y));
-        gl_FragColor = vec4(y, length(vec2(1.0, (ridge_at(x + 0.004, float(place.y)) - y) / 0.004)), 0.0, 1.0);
+        gl_FragColor = vec4(y, length(vec2(1.0, (ridge_at(x + 0.004, float(place.y)) - y) / 0.004)),
+            0.0, 1.0);
         return;
     }
     if (PASSINDEX == 2) {
@@ -107,7 +112,8 @@ void main() {
     float pixel = 2.0 / RENDERSIZE.y;
     p.y -= HORIZON;
     int found = 0;
-    vec4 below = vec4(-99.0, 1.0, 0.0, 0.0), above = texelFetch(skylines, ivec2(place.x, RIDGES - 1), 0);
+    vec4 below = vec4(-99.0, 1.0, 0.0, 0.0),
+        above = texelFetch(skylines, ivec2(place.x, RIDGES - 1), 0);
     for (int stride = RIDGES / 2; stride > 0; stride /= 2) {
         vec4 ridge = texelFetch(skylines, ivec2(place.x, found + stride - 1), 0);
         bool passed = ridge.x < p.y;
@@ -125,10 +131,12 @@ void main() {
     float blur = clamp(length(vec2(dFdx(across), dFdy(across))), pixel * depth / SPACING, 1.0);
     float duty = 0.025 + 0.01 * depth;
     float fog = smoothstep(1.0, SPACING * float(RIDGES), depth);
-    float lines = wire(above, above.x - p.y, pixel) + mesh * aa_stripes(across + 0.5 * duty, duty, blur) * (1.0 - fog);
+    float lines = wire(above, above.x - p.y, pixel)
+        + mesh * aa_stripes(across + 0.5 * duty, duty, blur) * (1.0 - fog);
 
     vec3 ink = 1.5 * mix(middle, bright, smoothstep(0.0, 0.9, p.y * depth + EYE));
-    vec3 land = deep * (0.1 + 0.3 * fog) + middle * fog * (0.2 + sun / (1.0 + 8.0 * dot(p, p))) + ink * lines;
+    vec3 land = deep * (0.1 + 0.3 * fog) + middle * fog * (0.2 + sun / (1.0 + 8.0 * dot(p, p)))
+        + ink * lines;
     vec3 light = (ground ? land : sky(p, pixel)) + ink * wire(below, p.y - below.x, pixel);
     gl_FragColor = vec4(soft_clip(1.2 * light), 1.0);
 }

@@ -33,7 +33,8 @@
 void main() {
     vec2 p = to_frame(isf_FragNormCoord);
     // The far end wanders, and the near walls stay put.
-    vec2 wander = 0.55 * bend * vec2(sin(TAU * travel / 16.0), 0.7 * cos(TAU * travel * 3.0 / 64.0));
+    vec2 wander = 0.55 * bend * vec2(sin(TAU * travel / 16.0),
+        0.7 * cos(TAU * travel * 3.0 / 64.0));
     vec2 from_end = p - wander;
     p -= wander * inversesqrt(1.0 + 3.0 * dot(from_end, from_end));
 
@@ -44,11 +45,13 @@ void main() {
 
     // Four panels to a wall, and two to a unit of depth.
     vec2 grid = vec2(4.0 * around, 2.0 * (depth + 2.0 * travel));
-    vec2 pixel = frame_pixel() * vec2(4.0 * walls * (1.0 / (TAU * away) + 0.08 * abs(twist) / (away * away + 0.03)),
+    vec2 pixel = frame_pixel() * vec2(4.0 * walls
+        * (1.0 / (TAU * away) + 0.08 * abs(twist) / (away * away + 0.03)),
                                       1.4 * depth * depth);
     vec3 chance = hash3(mod(floor(grid), vec2(4.0 * walls, 256.0)));
     float sharp = 1.0 - smoothstep(0.3, 1.0, max(pixel.x, pixel.y));
-    float face = aa_stripes(grid.x - 0.06, 0.88, pixel.x) * aa_stripes(grid.y - 0.06, 0.88, pixel.y);
+    float face = aa_stripes(grid.x - 0.06, 0.88, pixel.x)
+        * aa_stripes(grid.y - 0.06, 0.88, pixel.y);
     float lit = smoothstep(0.0, 0.15, 1.15 * panels - chance.x);
     lit *= (0.65 + 0.35 * sin(TAU * (chance.y + travel / 4.0))) * (1.25 - 0.85 * fract(grid.y));
     vec3 hue = palette_loop(palette, grid.y / 16.0 + 0.3 * sharp * (chance.z - 0.5));

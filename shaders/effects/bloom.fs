@@ -15,30 +15,20 @@
      "DESCRIPTION": "Colours the glow."}
   ],
   "PASSES": [
-    {"TARGET": "down1",
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/2", "HEIGHT": "min($HEIGHT,1080)/2"},
-    {"TARGET": "down2",
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
-    {"TARGET": "down3", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
-    {"TARGET": "down4", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/16", "HEIGHT": "min($HEIGHT,1080)/16"},
-    {"TARGET": "down5", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/32", "HEIGHT": "min($HEIGHT,1080)/32"},
-    {"TARGET": "down6", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/64", "HEIGHT": "min($HEIGHT,1080)/64"},
-    {"TARGET": "down7", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/128", "HEIGHT": "min($HEIGHT,1080)/128"},
-    {"TARGET": "up6", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/64", "HEIGHT": "min($HEIGHT,1080)/64"},
-    {"TARGET": "up5", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/32", "HEIGHT": "min($HEIGHT,1080)/32"},
-    {"TARGET": "up4", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/16", "HEIGHT": "min($HEIGHT,1080)/16"},
-    {"TARGET": "up3", "HALF": true,
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/8", "HEIGHT": "min($HEIGHT,1080)/8"},
-    {"TARGET": "up2",
-     "WIDTH": "$WIDTH*min(1,1080/$HEIGHT)/4", "HEIGHT": "min($HEIGHT,1080)/4"},
+    {"TARGET": "down1", "WIDTH": "($WIDTH+1)/2", "HEIGHT": "($HEIGHT+1)/2"},
+    {"TARGET": "down2", "WIDTH": "($WIDTH+3)/4", "HEIGHT": "($HEIGHT+3)/4"},
+    {"TARGET": "down3", "HALF": true, "WIDTH": "($WIDTH+7)/8", "HEIGHT": "($HEIGHT+7)/8"},
+    {"TARGET": "down4", "HALF": true, "WIDTH": "($WIDTH+15)/16", "HEIGHT": "($HEIGHT+15)/16"},
+    {"TARGET": "down5", "HALF": true, "WIDTH": "($WIDTH+31)/32", "HEIGHT": "($HEIGHT+31)/32"},
+    {"TARGET": "down6", "HALF": true, "WIDTH": "($WIDTH+63)/64", "HEIGHT": "($HEIGHT+63)/64"},
+    {"TARGET": "down7", "HALF": true, "WIDTH": "($WIDTH+127)/128", "HEIGHT": "($HEIGHT+127)/128"},
+    {"TARGET": "down8", "HALF": true, "WIDTH": "($WIDTH+255)/256", "HEIGHT": "($HEIGHT+255)/256"},
+    {"TARGET": "up7", "HALF": true, "WIDTH": "($WIDTH+127)/128", "HEIGHT": "($HEIGHT+127)/128"},
+    {"TARGET": "up6", "HALF": true, "WIDTH": "($WIDTH+63)/64", "HEIGHT": "($HEIGHT+63)/64"},
+    {"TARGET": "up5", "HALF": true, "WIDTH": "($WIDTH+31)/32", "HEIGHT": "($HEIGHT+31)/32"},
+    {"TARGET": "up4", "HALF": true, "WIDTH": "($WIDTH+15)/16", "HEIGHT": "($HEIGHT+15)/16"},
+    {"TARGET": "up3", "HALF": true, "WIDTH": "($WIDTH+7)/8", "HEIGHT": "($HEIGHT+7)/8"},
+    {"TARGET": "up2", "WIDTH": "($WIDTH+3)/4", "HEIGHT": "($HEIGHT+3)/4"},
     {}
   ]
 }*/
@@ -49,29 +39,30 @@
 vec4 climb(sampler2D here, sampler2D coarser) {
     float spread = 2.0 * 1080.0 / RENDERSIZE.y;
     vec4 tighter = texelFetch(here, ivec2(gl_FragCoord.xy), 0);
-    return mix(tighter, pyramid_up(coarser, isf_FragNormCoord), radius / (radius + spread));
+    return mix(tighter, pyramid_up(coarser), radius / (radius + spread));
 }
 
 void main() {
     vec2 uv = isf_FragNormCoord;
     if (PASSINDEX == 0) {
-        vec3 color = picture_at(inputImage, uv).rgb;
-        float peak = max(color.r, max(color.g, color.b));
-        gl_FragColor = vec4(color * smoothstep(threshold - 0.25, threshold + 0.35, peak), 1.0);
+        gl_FragColor = picture_halved(inputImage, uv, 1.0 / RENDERSIZE, threshold);
     }
-    else if (PASSINDEX == 1) gl_FragColor = pyramid_down(down1, uv);
-    else if (PASSINDEX == 2) gl_FragColor = pyramid_down(down2, uv);
-    else if (PASSINDEX == 3) gl_FragColor = pyramid_down(down3, uv);
-    else if (PASSINDEX == 4) gl_FragColor = pyramid_down(down4, uv);
-    else if (PASSINDEX == 5) gl_FragColor = pyramid_down(down5, uv);
-    else if (PASSINDEX == 6) gl_FragColor = pyramid_down(down6, uv);
-    else if (PASSINDEX == 7) gl_FragColor = climb(down6, down7);
-    else if (PASSINDEX == 8) gl_FragColor = climb(down5, up6);
-    else if (PASSINDEX == 9) gl_FragColor = climb(down4, up5);
-    else if (PASSINDEX == 10) gl_FragColor = climb(down3, up4);
-    else if (PASSINDEX == 11) gl_FragColor = climb(down2, up3);
+    else if (PASSINDEX == 1) gl_FragColor = pyramid_down(down1);
+    else if (PASSINDEX == 2) gl_FragColor = pyramid_down_wide(down2);
+    else if (PASSINDEX == 3) gl_FragColor = pyramid_down_wide(down3);
+    else if (PASSINDEX == 4) gl_FragColor = pyramid_down_wide(down4);
+    else if (PASSINDEX == 5) gl_FragColor = pyramid_down_wide(down5);
+    else if (PASSINDEX == 6) gl_FragColor = pyramid_down_wide(down6);
+    else if (PASSINDEX == 7) gl_FragColor = pyramid_down_wide(down7);
+    else if (PASSINDEX == 8) gl_FragColor = climb(down7, down8);
+    else if (PASSINDEX == 9) gl_FragColor = climb(down6, up7);
+    else if (PASSINDEX == 10) gl_FragColor = climb(down5, up6);
+    else if (PASSINDEX == 11) gl_FragColor = climb(down4, up5);
+    else if (PASSINDEX == 12) gl_FragColor = climb(down3, up4);
+    else if (PASSINDEX == 13) gl_FragColor = climb(down2, up3);
     else {
-        vec3 glow = soft_clip(texture(up2, uv).rgb * tint.rgb * tint.a * intensity);
+        vec3 spilt = texture(up2, uv * 0.5 * IMG_SIZE(down1) / IMG_SIZE(up2)).rgb;
+        vec3 glow = soft_clip(spilt * tint.rgb * tint.a * intensity);
         gl_FragColor = unpremultiply(add_light(premultiply(IMG_THIS_PIXEL(inputImage)), glow));
     }
 }

@@ -35,7 +35,8 @@ void main() {
     // Bright lines are fatter, as a real beam is.
     float duty = 0.5 + 0.3 * luma(color.rgb);
     float line = aa_stripes(uv.y * lines + 0.5 * duty, duty, max(1.5 * pixel, 0.4));
-    vec3 stripe = abs(fract(isf_FragNormCoord.x * RENDERSIZE.x * pixel + vec3(0.0, 2.0, 1.0) / 3.0) - 0.5);
+    vec3 stripe = abs(fract(isf_FragNormCoord.x * RENDERSIZE.x * pixel + vec3(0.0, 2.0, 1.0) / 3.0)
+        - 0.5);
     vec3 mask = 1.0 + phosphors * (4.0 * stripe - 1.0) * (1.0 - smoothstep(0.25, 0.45, pixel));
     float corner = 0.25 * curve;
     float outside = sd_box(p * frame_corner(), frame_corner() - corner) - corner;

@@ -18,7 +18,8 @@
      "DESCRIPTION": "At 1, bright pixels are pushed one way and dark ones the other."}
   ],
   "PASSES": [
-    {"TARGET": "waves", "HALF": true, "WIDTH": "min($WIDTH/2,192*$WIDTH/$HEIGHT)", "HEIGHT": "min($HEIGHT/2,192)"},
+    {"TARGET": "waves", "HALF": true,
+     "WIDTH": "min($WIDTH/2,192*$WIDTH/$HEIGHT)", "HEIGHT": "min($HEIGHT/2,192)"},
     {}
   ]
 }*/
@@ -36,5 +37,6 @@ void main() {
     }
     float own = 4.0 * luma(premultiply(IMG_THIS_PIXEL(inputImage)).rgb) - 2.0;
     vec2 push = amount * texture(waves, uv).xy * mix(1.0, own, by_brightness);
-    gl_FragColor = unpremultiply(picture_at(inputImage, mirrored(uv + from_1080(push, RENDERSIZE))));
+    gl_FragColor = unpremultiply(picture_at(inputImage,
+        mirrored(uv + from_1080(push, RENDERSIZE))));
 }

@@ -39,9 +39,7 @@ vec4 smear(sampler2D light, float share) {
 void main() {
     vec2 uv = isf_FragNormCoord;
     if (PASSINDEX == 0) {
-        vec3 color = picture_at(inputImage, uv).rgb;
-        float peak = max(color.r, max(color.g, color.b));
-        gl_FragColor = vec4(color * smoothstep(threshold - 0.2, threshold + 0.3, peak), 1.0);
+        gl_FragColor = picture_halved(inputImage, uv, 1.0 / RENDERSIZE, threshold);
     }
     else if (PASSINDEX == 1) gl_FragColor = smear(bright, 0.04);
     else if (PASSINDEX == 2) gl_FragColor = smear(short_rays, 0.2);

@@ -18,7 +18,8 @@ void main() {
     vec4 source = IMG_THIS_PIXEL(inputImage);
     float half_edge = 0.5 * softness + 0.002;
     // Stretched a little, so that the ends of the knob keep everything and nothing.
-    float middle = threshold + half_edge * (smoothstep(0.9, 1.0, threshold) - 1.0 + smoothstep(0.0, 0.1, threshold));
+    float middle = threshold + half_edge
+        * (smoothstep(0.9, 1.0, threshold) - 1.0 + smoothstep(0.0, 0.1, threshold));
     float kept = smoothstep(middle - half_edge, middle + half_edge, luma(source.rgb));
     gl_FragColor = vec4(source.rgb, source.a * (invert ? 1.0 - kept : kept));
 }

@@ -32,7 +32,8 @@ void main() {
         vec2 corner = floor(gl_FragCoord.xy) - floor(0.5 * RENDERSIZE);
         vec4 sum = vec4(0.0);
         for (int i = 0; i < 16; i++) {
-            sum += picture_pixel(inputImage, 0.5 + (corner + (vec2(i & 3, i >> 2) + 0.5) / 4.0) * tile);
+            sum += picture_pixel(inputImage,
+                0.5 + (corner + (vec2(i & 3, i >> 2) + 0.5) / 4.0) * tile);
         }
         gl_FragColor = sum / 16.0;
         return;

@@ -34,7 +34,8 @@ void main() {
         gl_FragColor = picture_at(inputImage, isf_FragNormCoord);
         return;
     }
-    vec2 uv = from_frame(rotation(-angle) * to_frame(isf_FragNormCoord) * count) - vec2(shift_x, shift_y);
+    vec2 uv = from_frame(rotation(-angle) * to_frame(isf_FragNormCoord) * count)
+        - vec2(shift_x, shift_y);
     uv.x += stagger * mod(floor(uv.y), 2.0);
     uv = flip ? mirrored(uv) : fract(uv);
     vec4 color = mix(picture_pixel(inputImage, uv), texture(small, uv), min(count - 1.0, 1.0));

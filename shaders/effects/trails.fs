@@ -17,7 +17,8 @@
      "DESCRIPTION": "Frame heights a second, to the right."},
     {"NAME": "drift_y", "TYPE": "float", "DEFAULT": 0.0, "MIN": -1.0, "MAX": 1.0,
      "DESCRIPTION": "Frame heights a second, upwards."},
-    {"NAME": "center", "TYPE": "point2D", "DEFAULT": [0.5, 0.5], "MIN": [0.0, 0.0], "MAX": [1.0, 1.0],
+    {"NAME": "center", "TYPE": "point2D", "DEFAULT": [0.5, 0.5],
+     "MIN": [0.0, 0.0], "MAX": [1.0, 1.0],
      "DESCRIPTION": "What trails zoom and turn about."},
     {"NAME": "clear", "TYPE": "bool", "DEFAULT": false,
      "DESCRIPTION": "Wipes the trails while it is on."}

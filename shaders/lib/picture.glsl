@@ -1,5 +1,5 @@
-// Reading a picture between its pixels. Pictures hold straight alpha, and the GPU's own filter would
-// let the colour of clear pixels bleed into their neighbours. These return premultiplied colour.
+// Reading a picture between its pixels. Pictures hold straight alpha, so the GPU's own filter
+// would let clear pixels bleed into their neighbours. These return premultiplied colour.
 #ifndef VITRAIL_PICTURE
 #define VITRAIL_PICTURE
 #include "color.glsl"
@@ -23,6 +23,18 @@ vec4 picture_at(sampler2D picture, vec2 uv) {
                    premultiply(texelFetch(picture, ivec2(high.x, low.y), 0)), share.x),
                mix(premultiply(texelFetch(picture, ivec2(low.x, high.y), 0)),
                    premultiply(texelFetch(picture, high, 0)), share.x), share.y);
+}
+
+// For a buffer of half the size, whose pixels are `pixel` across: the parts above a brightness, or
+// all at -1. The four pixels are judged before they are blended, or moving lines would flicker.
+vec4 picture_halved(sampler2D picture, vec2 uv, vec2 pixel, float threshold) {
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < 4; i++) {
+        vec4 color = picture_pixel(picture, uv + (vec2(i & 1, i >> 1) - 0.5) * 0.5 * pixel);
+        float peak = max(color.r, max(color.g, color.b));
+        sum += color * smoothstep(-0.25, 0.35, peak - threshold);
+    }
+    return 0.25 * sum;
 }
 
 // How much of a pixel at `uv` lies inside the picture, when a pixel is `pixel` of it across.

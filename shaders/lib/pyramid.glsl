@@ -1,28 +1,34 @@
-// Steps down and up a stack of buffers, each half the size of the last: a blur of any width at one
-// cost. The buffers hold premultiplied colour.
+// Steps down and up a stack of buffers: a blur of any width at one cost. Each buffer is half the
+// size of the last, rounded up, and its pixels cover exactly two by two of them. Stretched to fit
+// instead, the weights would drift across the frame, and moving detail would shimmer.
 #ifndef VITRAIL_PYRAMID
 #define VITRAIL_PYRAMID
 
-// The mean of four filtered reads, `reach` away along each diagonal.
-vec4 pyramid_taps(sampler2D level, vec2 uv, vec2 reach) {
-    vec2 across = vec2(reach.x, -reach.y);
-    return 0.25 * (texture(level, uv - reach) + texture(level, uv + reach)
-                 + texture(level, uv - across) + texture(level, uv + across));
+// The mean of four filtered reads, `reach` pixels each way from the middle of this pixel.
+vec4 pyramid_taps(sampler2D finer, vec2 reach) {
+    vec4 at = (2.0 * gl_FragCoord.xyxy + vec4(-reach, reach)) / vec2(textureSize(finer, 0)).xyxy;
+    return 0.25 * (texture(finer, at.xy) + texture(finer, at.zy)
+                 + texture(finer, at.xw) + texture(finer, at.zw));
 }
 
-// Into a buffer of half the size. The weights are 1 3 3 1, so that moving detail does not shimmer.
-vec4 pyramid_down(sampler2D finer, vec2 uv) {
-    return pyramid_taps(finer, uv, 0.75 / vec2(textureSize(finer, 0)));
+// One step down, with binomial weights four pixels wide (variance 0.75).
+vec4 pyramid_down(sampler2D finer) { return pyramid_taps(finer, vec2(0.75)); }
+
+// The same, eight pixels wide (variance 1.75): steadier, and nearly free in a small buffer.
+vec4 pyramid_down_wide(sampler2D finer) {
+    const vec2 REACH = vec2(0.875, 2.625);
+    return (49.0 * pyramid_taps(finer, REACH.xx) + pyramid_taps(finer, REACH.yy)
+          + 7.0 * (pyramid_taps(finer, REACH.xy) + pyramid_taps(finer, REACH.yx))) / 64.0;
 }
 
-// Into a larger buffer, through a quadratic B-spline, which leaves no trace of the coarse pixels.
-vec4 pyramid_up(sampler2D coarser, vec2 uv) {
-    vec2 size = vec2(textureSize(coarser, 0));
-    vec2 cell = floor(uv * size), f = uv * size - cell;
+// One step up, through a quadratic B-spline (variance 0.25), which hides the coarse pixels.
+vec4 pyramid_up(sampler2D coarser) {
+    vec2 cell = floor(0.5 * gl_FragCoord.xy), f = 0.5 * gl_FragCoord.xy - cell;
     // Two reads an axis, each between the middle pixel and one neighbour, and each of half weight.
-    vec2 low = (cell + 0.5 - (1.0 - f) * (1.0 - f)) / size, high = (cell + 0.5 + f * f) / size;
-    return 0.25 * (texture(coarser, low) + texture(coarser, high)
-                 + texture(coarser, vec2(low.x, high.y)) + texture(coarser, vec2(high.x, low.y)));
+    vec4 at = (cell.xyxy + 0.5 + vec4((f - 1.0) * (1.0 - f), f * f))
+            / vec2(textureSize(coarser, 0)).xyxy;
+    return 0.25 * (texture(coarser, at.xy) + texture(coarser, at.zy)
+                 + texture(coarser, at.xw) + texture(coarser, at.zw));
 }
 
 #endif

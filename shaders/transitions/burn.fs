@@ -26,7 +26,8 @@ void main() {
     float stage = revealed(order, progress, 0.35);
     vec4 from = IMG_THIS_PIXEL(startImage);
     from.rgb *= 1.0 - smoothstep(0.0, 0.5, stage);
-    vec4 mixed = mix(premultiply(from), premultiply(IMG_THIS_PIXEL(endImage)), smoothstep(0.55, 0.7, stage));
+    vec4 mixed = mix(premultiply(from), premultiply(IMG_THIS_PIXEL(endImage)),
+        smoothstep(0.55, 0.7, stage));
     float heat = smoothstep(0.25, 0.55, stage) * (1.0 - smoothstep(0.55, 0.9, stage));
     vec3 fire = heat * (1.5 * color.rgb + 0.5 * heat * heat * heat) * color.a;
     gl_FragColor = unpremultiply(add_light(mixed, fire));

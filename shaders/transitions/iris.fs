@@ -17,7 +17,8 @@
 
 void main() {
     vec2 middle = to_frame(POINTER);
-    float order = distance(to_frame(isf_FragNormCoord), middle) / length(frame_corner() + abs(middle));
+    float order = distance(to_frame(isf_FragNormCoord), middle)
+        / length(frame_corner() + abs(middle));
     float share = revealed(order, progress, max(softness, frame_pixel()));
     gl_FragColor = cross_fade(IMG_THIS_PIXEL(startImage), IMG_THIS_PIXEL(endImage), share);
 }

@@ -22,6 +22,7 @@ void main() {
     float halvings = floor(7.0 * max(abs(2.0 * progress - 1.0) - 0.15, 0.0));
     vec2 tile = largest * exp2(-halvings);
     float share = revealed(hash1((uv - 0.5) / largest), clamp(2.0 * progress - 0.5, 0.0, 1.0), 0.4);
-    uv = halvings < 5.0 ? 0.5 + (floor((uv - 0.5) / tile) + 0.5) * tile : uv;
-    gl_FragColor = unpremultiply(mix(picture_pixel(startImage, uv), picture_pixel(endImage, uv), share));
+    uv = halvings < 5.0 ? 0.5 + (floor((uv - 0.5) / tile) + 0.51) * tile : uv;
+    gl_FragColor = unpremultiply(mix(picture_pixel(startImage, uv), picture_pixel(endImage, uv),
+        share));
 }

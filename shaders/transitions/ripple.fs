@@ -24,6 +24,7 @@ void main() {
     float stage = revealed(away / length(frame_corner() + abs(middle)), progress, 0.9);
     float wave = 4.0 * stage * (1.0 - stage) * sin(TAU * rings * stage);
     vec2 uv = mirrored(from_frame(middle + p * (1.0 + height * wave / (away + 0.1))));
-    vec4 mixed = mix(picture_at(startImage, uv), picture_at(endImage, uv), smoothstep(0.3, 0.7, stage));
+    vec4 mixed = mix(picture_at(startImage, uv), picture_at(endImage, uv),
+        smoothstep(0.3, 0.7, stage));
     gl_FragColor = unpremultiply(vec4(min(mixed.rgb * (1.0 + 0.2 * wave), mixed.a), mixed.a));
 }

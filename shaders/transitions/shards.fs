@@ -25,7 +25,8 @@ void main() {
     float pixel = scale * frame_pixel();
     float inside = cell.edge - 0.6 * gone * gone;
     float share = max(aa_fill(inside, pixel) * min(8.0 * gone, 1.0), smoothstep(0.85, 1.0, gone));
-    vec4 mixed = mix(premultiply(IMG_THIS_PIXEL(startImage)), premultiply(IMG_THIS_PIXEL(endImage)), share);
+    vec4 mixed = mix(premultiply(IMG_THIS_PIXEL(startImage)), premultiply(IMG_THIS_PIXEL(endImage)),
+        share);
     float glint = aa_line(inside, 0.012, pixel) * 3.0 * gone * (1.0 - gone);
     gl_FragColor = unpremultiply(add_light(mixed, vec3(glint * mixed.a)));
 }

@@ -21,5 +21,6 @@ void main() {
     float reach = radius * smoothstep(0.0, 1.0, thickness);
     vec2 uv = frosted(isf_FragNormCoord, RENDERSIZE, reach, grain, 0.0);
     float share = smoothstep(0.25, 0.75, progress);
-    gl_FragColor = unpremultiply(mix(picture_pixel(startImage, uv), picture_pixel(endImage, uv), share));
+    gl_FragColor = unpremultiply(mix(picture_pixel(startImage, uv), picture_pixel(endImage, uv),
+        share));
 }

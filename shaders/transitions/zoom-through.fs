@@ -28,5 +28,6 @@ void main() {
     float travel = smoothstep(0.0, 1.0, progress);
     float away = length(p) / length(frame_corner());
     float share = smoothstep(0.15 + 0.35 * away, 0.5 + 0.35 * away, progress);
-    gl_FragColor = unpremultiply(mix(seen(startImage, p, travel), seen(endImage, p, travel - 1.0), share));
+    gl_FragColor = unpremultiply(mix(seen(startImage, p, travel), seen(endImage, p, travel - 1.0),
+        share));
 }

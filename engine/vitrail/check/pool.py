@@ -1,4 +1,4 @@
-"""Checks files in worker processes, so that one that crashes or hangs the driver costs only itself."""
+"""Checks files in worker processes, so that one that crashes or hangs costs only itself."""
 
 import multiprocessing
 import os

@@ -33,6 +33,7 @@ _HABITS: dict[str, tuple[Signal, ...]] = {
     **dict.fromkeys(
         ("resolution", "rendersize", "screensize", "v2resolution"), ("width", "height", 1.0, 1.0)
     ),
+    **dict.fromkeys(("pixelratio", "pixeldensity"), (1.0,)),
     "framerate": ("frame_rate",),
     "samplerate": (44100.0,),
     "date": ("year", "month0", "day", "day_seconds"),
@@ -68,6 +69,11 @@ def by_habit(name: str, type: str) -> tuple[Signal, ...] | None:
         if signals and (size == len(signals) or 1 < size < len(signals)):
             return signals[:size]
     return None
+
+
+def has_default(comment: str, type: str) -> bool:
+    noted = _DEFAULT.search(comment)
+    return bool(noted and constant(words(noted[1]), _COMPONENTS[type]))
 
 
 def parameter(

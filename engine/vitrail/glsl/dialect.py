@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 
 from vitrail.glsl.syntax import Item, outline
-from vitrail.glsl.tokens import SourceError, closing, is_name, like, until
+from vitrail.glsl.tokens import SourceError, closing, is_name, like, until, word_set
 
 # Stands before a name of the user's that GLSL 330, some driver or the host has taken.
 MARK = "vtU"
@@ -19,33 +19,33 @@ _MATRICES = [f"mat{columns}{rows}" for columns in "234" for rows in ("", "x2", "
 VALUE_TYPES = frozenset(("float", "int", "uint", "bool", *_VECTORS, *_MATRICES))
 
 # In GLSL 110 and WebGL 1 already.
-OLD_FUNCTIONS = frozenset(
-    """radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign
-    floor ceil fract mod min max clamp mix step smoothstep length distance dot cross normalize
-    faceforward reflect refract matrixCompMult lessThan lessThanEqual greaterThan greaterThanEqual
-    equal notEqual any all not dFdx dFdy fwidth""".split()
-)
+OLD_FUNCTIONS = word_set("""
+    radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign floor
+    ceil fract mod min max clamp mix step smoothstep length distance dot cross normalize faceforward
+    reflect refract matrixCompMult lessThan lessThanEqual greaterThan greaterThanEqual equal
+    notEqual any all not dFdx dFdy fwidth
+""")
 # Came later, or only to some drivers, so files bring their own.
-NEW_FUNCTIONS = frozenset(
-    """sinh cosh tanh asinh acosh atanh trunc round roundEven modf isnan isinf floatBitsToInt
+NEW_FUNCTIONS = word_set("""
+    sinh cosh tanh asinh acosh atanh trunc round roundEven modf isnan isinf floatBitsToInt
     floatBitsToUint intBitsToFloat uintBitsToFloat outerProduct transpose determinant inverse
     texture textureSize textureProj textureLod textureOffset texelFetch texelFetchOffset textureGrad
     textureLodOffset textureProjLod textureGradOffset noise1 noise2 noise3 noise4 fma frexp ldexp
     bitCount findLSB findMSB bitfieldExtract bitfieldInsert bitfieldReverse packHalf2x16
     unpackHalf2x16 packUnorm2x16 unpackUnorm2x16 packSnorm2x16 unpackSnorm2x16 packUnorm4x8
-    unpackUnorm4x8 textureGather""".split()
-)
+    unpackUnorm4x8 textureGather
+""")
 FUNCTIONS = OLD_FUNCTIONS | NEW_FUNCTIONS
 # GLSL's, of any version, and `run`, which is the host's in a fused program.
-_RESERVED = frozenset(
-    """common partition active asm class union enum typedef template this packed goto inline
-    noinline volatile public static extern external interface long short double half fixed unsigned
-    superp input output hvec2 hvec3 hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 filter sizeof cast
-    namespace using row_major sample patch subroutine precise coherent restrict readonly writeonly
-    resource buffer shared image1D image2D image3D imageCube run""".split()
-)
+_RESERVED = word_set("""
+    common partition active asm class union enum typedef template this packed goto inline noinline
+    volatile public static extern external interface long short double half fixed unsigned superp
+    input output hvec2 hvec3 hvec4 dvec2 dvec3 dvec4 fvec2 fvec3 fvec4 filter sizeof cast namespace
+    using row_major sample patch subroutine precise coherent restrict readonly writeonly resource
+    buffer shared image1D image2D image3D imageCube run
+""")
 # Keywords in 330, and names where a file declares them.
-_EITHER = frozenset("flat smooth noperspective centroid layout switch case default uint".split())
+_EITHER = word_set("flat smooth noperspective centroid layout switch case default uint")
 _EITHER |= {name for name in _MATRICES if "x" in name}
 _PRECISIONS = frozenset(("lowp", "mediump", "highp"))
 OLD_CALLS = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from vitrail.glsl.arithmetic import PRECEDENCE
 from vitrail.glsl.syntax import Function, Item, Struct, Variable, declarations
-from vitrail.glsl.tokens import ASSIGNMENTS, is_name, until
+from vitrail.glsl.tokens import ASSIGNMENTS, is_name, until, word_set
 
 _SCALARS = {"": "float", "i": "int", "u": "uint", "b": "bool"}
 _PREFIXES = {scalar: prefix for prefix, scalar in _SCALARS.items()}
@@ -20,12 +20,12 @@ _RESULTS = {
 }
 _REBASED = {"floatBitsToInt": "int", "floatBitsToUint": "uint", "isnan": "bool", "isinf": "bool"}
 _KEEP_INTEGERS = frozenset(("abs", "sign", "min", "max", "clamp"))
-_LIKE_ARGUMENTS = frozenset(
-    """radians degrees sin cos tan asin acos atan sinh cosh tanh pow exp log exp2 log2 sqrt
-    inversesqrt floor ceil fract trunc round mod mix step smoothstep cross normalize faceforward
-    reflect refract dFdx dFdy fwidth transpose inverse intBitsToFloat uintBitsToFloat""".split()
-)
-_KEYWORDS = frozenset("if else for while do return switch case const struct".split())
+_LIKE_ARGUMENTS = word_set("""
+    radians degrees sin cos tan asin acos atan sinh cosh tanh pow exp log exp2 log2 sqrt inversesqrt
+    floor ceil fract trunc round mod mix step smoothstep cross normalize faceforward reflect refract
+    dFdx dFdy fwidth transpose inverse intBitsToFloat uintBitsToFloat
+""")
+_KEYWORDS = word_set("if else for while do return switch case const struct")
 
 
 @dataclass(frozen=True, slots=True)

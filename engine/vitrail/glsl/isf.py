@@ -5,8 +5,9 @@ from dataclasses import replace
 from vitrail.glsl import shadertoy, sizes
 from vitrail.glsl.declared import uniform_for
 from vitrail.glsl.dialect import safe
+from vitrail.glsl.host import Host
 from vitrail.glsl.isf_header import TYPES, Entry, Header, flag, number, parameter
-from vitrail.glsl.link import Host, Linked, link
+from vitrail.glsl.link import Linked, link
 from vitrail.glsl.shader import Buffer, Rate, Role, Sampler, Shader
 from vitrail.glsl.sources import Sources, read
 from vitrail.glsl.syntax import Variable
@@ -73,7 +74,7 @@ def load(header: Header, text: str, sources: Sources) -> tuple[Shader, Linked]:
     passes = [_numbered(linked, index, target) for index, target in enumerate(targets)]
     categories = header.fields.get("CATEGORIES")
     shader = replace(
-        host.shader("isf", role, passes, buffers),
+        host.shader("isf", role, [each.step for each in passes], buffers),
         rates=tuple(rates),
         opaque=flag(header.fields.get("OPAQUE")),
         description=str(header.fields.get("DESCRIPTION") or "").strip(),

@@ -17,6 +17,7 @@ TYPES = {"float": "float", "bool": "bool", "event": "bool", "long": "int", "colo
     "point2D": "vec2"
 }
 
+_USUAL_PX = (1920.0, 1080.0)
 _COMMENT = re.compile(r"//[^\n]*|/\*(.*?)\*/", re.DOTALL)
 _START = re.compile(r"[\s*]*(?=\{\s*(?:[\"'}]|//|\w+\s*:))")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
@@ -125,8 +126,12 @@ def _numeric(entry: Entry, type: str) -> Param:
         rgba[3] = 1.0 if defaults[3] is None and defaults[0] is not None else rgba[3]
         return Param("color", tuple(rgba), tuple((min(n, 0.0), max(n, 1.0)) for n in rgba))
     ranges, values = [], []
-    for default, low, high in zip(defaults, lows, highs, strict=True):
+    # A point without bounds is in pixels, unless its default says otherwise.
+    in_pixels = type == "point2D" and not any(0 < (each or 0) <= 1 for each in defaults)
+    for default, low, high, side in zip(defaults, lows, highs, _USUAL_PX, strict=False):
         guess = guess_range(default or 0.0, type == "long")
+        if in_pixels:
+            guess = (guess[0], max(guess[1], side))
         if low is None:
             low = guess[0] if high is None or high > guess[0] else min(high - 1, default or high)
         if high is None:

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from vitrail.glsl import isf, plain, shadertoy
+from vitrail.glsl.host import Host
 from vitrail.glsl.inline import with_inline
 from vitrail.glsl.isf_header import find_header
-from vitrail.glsl.link import Host, Linked
+from vitrail.glsl.link import Linked
 from vitrail.glsl.shader import Shader
 from vitrail.glsl.sources import NoShader, Sources, problem_at, read
 from vitrail.glsl.syntax import Function

@@ -10,15 +10,20 @@ from dataclasses import dataclass, field, replace
 
 from vitrail.glsl.shader import Pass
 from vitrail.glsl.syntax import Function, Item, Variable, declarations
-from vitrail.glsl.tokens import arguments, closing, is_written, like, until
+from vitrail.glsl.tokens import arguments, closing, is_written, like, place_of, until
 
 NORM, PIXEL, SIZE = "norm", "pixel", "size"
 SIZE_UNIFORM = "vt_size"  # stands in for the input's size, once there is no sampler to ask
 
 # The coordinates that each way of reading must be given.
 _READS = {
-    **{"texture": NORM, "textureLod": NORM, "IMG_NORM_PIXEL": NORM, "IMG_PIXEL": PIXEL},
-    **{"IMG_THIS_PIXEL": None, "IMG_THIS_NORM_PIXEL": None, "texelFetch": "index"},
+    "texture": NORM,
+    "textureLod": NORM,
+    "IMG_NORM_PIXEL": NORM,
+    "IMG_PIXEL": PIXEL,
+    "IMG_THIS_PIXEL": None,
+    "IMG_THIS_NORM_PIXEL": None,
+    "texelFetch": "index",
 }
 _PRODUCTS = {(PIXEL, "/", SIZE): NORM, (NORM, "*", SIZE): PIXEL, (SIZE, "*", NORM): PIXEL}
 _AXES = {"x": 0, "s": 0, "r": 0, "0": 0, "y": 1, "t": 1, "g": 1, "1": 1}
@@ -136,13 +141,15 @@ def read_by_argument(items: list[Item], step: Pass, inputs: Mapping[str, str]) -
     None unless every read is at the pixel's own place.
     """
     functions = [item for item in items if isinstance(item, Function) and item.body]
+    if any(each.name.startswith("IMG_") and place_of(each.name) for each in functions):
+        return None  # the file's own might read anywhere
     facts = _Facts(functions, inputs, {"vt_uv": NORM, "gl_FragCoord": PIXEL + "+"})
     for uniform in step.uniforms:
         signals = uniform.signals
         if any(isinstance(each, str) and each.partition(":")[2] in inputs for each in signals):
             return None
-        if signals[:2] == ("width", "height") and not uniform.length:
-            facts.known[uniform.name] = SIZE if len(signals) == 2 else SIZE + "+"
+        sized = signals[:2] == ("width", "height")
+        facts.known[uniform.name] = SIZE + "+" * (len(signals) > 2) if sized else ""
     variables = [item for item in items if isinstance(item, Variable)]
     facts.known |= {each.name: "" for each in variables}
     for variable in variables:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from vitrail.glsl import three
 from vitrail.glsl.dialect import original
-from vitrail.glsl.link import Host, Linked, link
+from vitrail.glsl.host import Host
+from vitrail.glsl.link import Linked, link
 from vitrail.glsl.shader import Buffer, Sampler, Shader
 from vitrail.glsl.syntax import Item, Variable
 
@@ -40,9 +41,9 @@ def load(host: Host, items: list[Item], text: str) -> tuple[Shader, Linked]:
     if any(each.ref == "backbuffer" for linked in passes for each in linked.step.samplers):
         buffers.append(Buffer("backbuffer", persistent=True))
         passes[-1] = passes[-1].into("backbuffer")
-    if set(names).intersection(_INPUTS):
-        return host.shader("plain", "effect", passes, buffers), passes[-1]
-    return replace(host.shader("plain", "scene", passes, buffers), opaque=True), passes[-1]
+    scene = set(names).isdisjoint(_INPUTS)
+    shader = host.shader("plain", "scene" if scene else "effect", [p.step for p in passes], buffers)
+    return replace(shader, opaque=scene), passes[-1]
 
 
 def load_transition(host: Host, items: list[Item]) -> tuple[Shader, Linked]:
@@ -51,4 +52,4 @@ def load_transition(host: Host, items: list[Item]) -> tuple[Shader, Linked]:
     host.provide("ratio", "float", "aspect")
     host.samplers |= {"vt_from": Sampler("vt_from", "input"), "vt_to": Sampler("vt_to", "second")}
     linked = link(host, items, "void main() { vt_FragColor = transition(vt_uv); }")
-    return host.shader("gl-transition", "transition", [linked]), linked
+    return host.shader("gl-transition", "transition", [linked.step]), linked

@@ -19,7 +19,9 @@ MAX_EXPANDED_TOKENS = 1_000_000
 
 _IGNORED = ("version", "extension", "pragma", "line")
 _KNOWN = ("define", "undef", "include", "error", "if", "ifdef", "ifndef", "elif", "else", "endif")
-_ALWAYS = {"__VERSION__": "330", "__FILE__": "0", "GL_FRAGMENT_PRECISION_HIGH": "1"}
+_ALWAYS = {"__VERSION__": "330", "__FILE__": "0"} | dict.fromkeys(
+    ("GL_FRAGMENT_PRECISION_HIGH", "GL_OES_standard_derivatives"), "1"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,7 +159,7 @@ class Preprocessor:
         if depth > MAX_MACRO_DEPTH:
             raise SourceError(f"macros are nested more than {MAX_MACRO_DEPTH} deep.", *tokens)
         result: list[str] = []
-        left = tokens[::-1]
+        left, use = tokens[::-1], ""
         while left:
             token = left.pop()
             macro = self._macros.get(token)
@@ -173,9 +175,10 @@ class Preprocessor:
                 result.append(token)
             else:
                 self._budget -= len(body) + 1
+                use = use if busy else token
                 if self._budget < 0:
                     cause = f"macros expand to more than {MAX_EXPANDED_TOKENS:,} tokens."
-                    raise SourceError(cause, token, *left[::-1])
+                    raise SourceError(cause, use, *tokens)
                 busy.add(token)
                 left += [_End(token), *body[:0:-1], *(like(token, each) for each in body[:1])]
         return result

@@ -1,27 +1,24 @@
 """Shadertoy: a pasted `mainImage`, its tabs saved as files in one folder, or a JSON export."""
 
-import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pyjson5
 
-from vitrail.glsl.conversions import scope_of
+from vitrail.glsl.channels import BUFFERS, CHANNELS, SOUNDS, filtered, wire
 from vitrail.glsl.declared import IMOUSE
-from vitrail.glsl.expressions import operations, size
+from vitrail.glsl.host import Host
 from vitrail.glsl.isf_header import flag, json_problem
-from vitrail.glsl.link import Host, Linked, link
+from vitrail.glsl.link import Linked, link
 from vitrail.glsl.preprocess import Preprocessor
 from vitrail.glsl.shader import Buffer, Sampler, Shader, Signal
 from vitrail.glsl.sources import FIRST_PART, PARTS, NoShader, Sources, find_file, read
-from vitrail.glsl.syntax import Function, Item
-from vitrail.glsl.tokens import HOST_SOURCE, SourceError
+from vitrail.glsl.syntax import Item
+from vitrail.glsl.tokens import HOST_SOURCE
 from vitrail.problem import Problem
 
 MACROS = {"GL_ES": "1", "HW_PERFORMANCE": "1", "__VERSION__": "300"}
-BUFFERS = PARTS[1:5]
-_CHANNELS = tuple(f"iChannel{index}" for index in range(4))
 _ENTRY = "void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }"
 _LIBRARY = "void st_assert(bool holds) {} void st_assert(bool holds, int colour) {}"
 _BUFFER_IDS = {
@@ -29,8 +26,6 @@ _BUFFER_IDS = {
     for ids in (("4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"), ("257", "258", "259", "260"))
     for id, name in zip(ids, BUFFERS, strict=True)
 }
-_LOOKUPS = ("texture", "textureLod", "textureGrad", "texelFetch")
-_SOUNDS = ("music", "musicstream", "mic", "sound", "audio")
 # The site's noise pictures, by the start of their files' names.
 _NOISES = {
     **dict.fromkeys(("f735bee5", "0c7bf5fe", "cb49c003", "tex12", "tex16"), "noise"),
@@ -124,20 +119,20 @@ def _exported(data: dict[str, Any], sources: Sources) -> _Toy:
 
 
 def _input(entry: dict[str, Any], ids: dict[str, str], toy: _Toy, sources: Sources) -> Sampler:
-    name, kind = _CHANNELS[int(entry["channel"])], entry.get("ctype") or entry.get("type")
+    name, kind = CHANNELS[int(entry["channel"])], entry.get("ctype") or entry.get("type")
     options = entry.get("sampler") or {}
     sampler = Sampler(
         name,
         "picture",
         "black",
-        filter=options["filter"] if options.get("filter") in ("nearest", "mipmap") else "linear",
         repeat=options.get("wrap") == "repeat",
         upright=flag(options.get("vflip", True)),
     )
+    sampler = filtered(sampler, str(options.get("filter")))
     if kind == "buffer":
         buffer = ids.get(str(entry["id"]))
         return replace(sampler, source="buffer", ref=buffer, upright=True) if buffer else sampler
-    if kind in _SOUNDS:
+    if kind in SOUNDS:
         return Sampler(name, "sound")
     if kind == "keyboard":
         return Sampler(name, "picture", "keyboard", filter="nearest")
@@ -172,7 +167,7 @@ def mend_conversion(host: Host, items: list[Item]) -> None:
     """Makes up for what is lost when a Shadertoy shader is converted to another format."""
     tokens = [token for item in items for token in item.tokens()]
     declared = {*host.samplers, *(item.name for item in items)}
-    for name in _CHANNELS:
+    for name in CHANNELS:
         if name in tokens and name not in declared:
             host.samplers[name] = Sampler(name, "image", name, repeat=True)
             host.notices.append(f"{name} is not declared, so it is given a stand-in.")
@@ -194,7 +189,9 @@ def _build(toy: _Toy, sources: Sources) -> tuple[Shader, Linked]:
     passes[: len(targets)] = map(Linked.into, passes, targets)
     buffers = [Buffer(name, persistent=True, depth="f32", by_pixel=True) for name in targets]
     scene = all(each.source != "input" for each in samplers)
-    shader = host.shader("shadertoy", "scene" if scene else "effect", passes, buffers)
+    shader = host.shader(
+        "shadertoy", "scene" if scene else "effect", [each.step for each in passes], buffers
+    )
     return replace(shader, opaque=scene, description=toy.description), passes[-1]
 
 
@@ -204,7 +201,7 @@ def _link_tab(tab: _Tab, toy: _Toy, host: Host) -> Linked:
     for each in (toy.common, tab):
         if each:
             reader.feed(each.text, each.number)
-    host.samplers = {name: Sampler(name, "picture", "black") for name in _CHANNELS}
+    host.samplers = {name: Sampler(name, "picture", "black") for name in CHANNELS}
     # Through the preprocessor, because the shortest shaders make `mainImage` a macro.
     reader.feed(_ENTRY, HOST_SOURCE)
     items = host.outline(reader.tokens)
@@ -212,84 +209,10 @@ def _link_tab(tab: _Tab, toy: _Toy, host: Host) -> Linked:
         raise Problem(f'{tab.name} has no "mainImage".', host.sources.files[0])
     wired = tab.channels
     if wired is None:
-        wired = _guessed(items, tab, toy, host)
-        for line in reader.channels:
-            _annotate(wired, line, tab, toy, host)
-        for name in wired.keys() - {line[0] for line in reader.channels}:
-            shown = wired[name].ref if wired[name].source == "buffer" else "a stand-in"
-            hint = f'a line such as #{name} "picture.png" chooses another'
-            host.notices.append(f"{name} of {tab.name} is given {shown}; {hint}.")
+        wired = wire(host, items, reader.channels, tab.name, [each.name for each in toy.tabs])
     host.samplers |= wired
     sizes: list[Signal] = []
-    for name in _CHANNELS:
+    for name in CHANNELS:
         sizes += [f"width:{name}", f"height:{name}", 1.0] if name in wired else [0.0] * 3
     host.provide("iChannelResolution", "vec3", *sizes, length=4)
     return link(host, items, home=tab.number)
-
-
-def _guessed(items: list[Item], tab: _Tab, toy: _Toy, host: Host) -> dict[str, Sampler]:
-    """What each channel was most likely given, from the way that the code reads it."""
-    used = {token for item in items for token in item.tokens()}
-    wired: dict[str, Sampler] = {}
-    for name, buffer in zip(_CHANNELS, BUFFERS, strict=True):
-        if name in used and buffer in (each.name for each in toy.tabs):
-            wired[name] = Sampler(name, "buffer", buffer)
-        elif name in used:
-            wired[name] = Sampler(name, "image", name, filter="mipmap", repeat=True)
-    scope = scope_of(host.types())
-    for item in items:
-        scope.add(item)
-        if not isinstance(item, Function) or wired.keys().isdisjoint(item.body):
-            continue
-        for call in operations(item, scope):
-            for position, node in enumerate(call.operands):
-                name = item.body[node.start]
-                if name not in wired or node.end > node.start + 1:
-                    continue
-                own = [
-                    f.parameters[position : position + 1]
-                    for f in scope.functions.get(call.name, ())
-                ]
-                types = {parameter.type for listed in own for parameter in listed}
-                at = call.operands[-1 if len(call.operands) < 2 else 1]
-                solid = size(at.type) == 3 and call.name in _LOOKUPS
-                if types == {"sampler3D"} or (solid and call.name == "texelFetch"):
-                    wired[name] = Sampler(name, "picture", "noise", type="sampler3D", repeat=True)
-                elif types == {"samplerCube"} or (solid and wired[name].type == "sampler2D"):
-                    wired[name] = Sampler(
-                        name, "picture", "sky", type="samplerCube", filter="mipmap"
-                    )
-    return wired
-
-
-def _annotate(wired: dict[str, Sampler], line: list[str], tab: _Tab, toy: _Toy, host: Host) -> None:
-    """Applies `#iChannel0 "what"`, or an option such as `#iChannel0::WrapMode "Clamp"`."""
-    name, value = line[0], line[-1].strip('"').removeprefix("file://")
-    if name not in _CHANNELS or not line[-1].startswith('"'):
-        raise SourceError(
-            'write this as #iChannel0 "picture.png", with a channel from 0 to 3.', name
-        )
-    word = value.lower()
-    if len(line) > 2:
-        sampler = wired.get(name, Sampler(name, "picture", "black"))
-        if "WrapMode" in line:
-            wired[name] = replace(sampler, repeat=word != "clamp")
-        elif "MinFilter" in line:
-            filter = "mipmap" if "mipmap" in word else "nearest" if word == "nearest" else "linear"
-            wired[name] = replace(sampler, filter=filter)  # type: ignore[arg-type]
-        return
-    tabs = {each.name.lower().replace(" ", ""): each.name for each in toy.tabs} | {"self": tab.name}
-    if buffer := tabs.get(re.sub(r"[ _]|\.\w+$", "", word)):
-        wired[name] = Sampler(name, "buffer", buffer)
-    elif word == "input":
-        wired[name] = Sampler(name, "input")
-    elif word in _SOUNDS:
-        wired[name] = Sampler(name, "sound")
-    elif word in ("sky", "volume"):
-        type = "samplerCube" if word == "sky" else "sampler3D"
-        wired[name] = Sampler(name, "picture", word, type=type, repeat=word == "volume")  # type: ignore[arg-type]
-    elif word in ("keyboard", "noise", "texture"):
-        wired[name] = Sampler(name, "picture", word, repeat=True)
-    else:
-        files = host.sources.pictures([value], host.notices)
-        wired[name] = Sampler(name, "picture", "texture", files, filter="mipmap", repeat=True)

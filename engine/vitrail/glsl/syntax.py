@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from vitrail.glsl.tokens import SourceError, closing, is_name, names_in, split, until
+from vitrail.glsl.tokens import SourceError, closing, is_name, names_in, split, until, word_set
 
-QUALIFIERS = frozenset(
-    "const uniform varying attribute in out inout flat smooth noperspective centroid invariant".split()
-)
+QUALIFIERS = word_set("""
+    const uniform varying attribute in out inout flat smooth noperspective centroid invariant
+""")
 _STATEMENTS = frozenset(("return", "else", "case", "do", "struct"))
 
 
@@ -49,6 +49,10 @@ class Function:
 
 
 Item = Variable | Struct | Function
+
+
+def is_qualified(item: Item, *qualifiers: str) -> bool:
+    return isinstance(item, Variable) and any(each in item.qualifiers for each in qualifiers)
 
 
 def outline(tokens: list[str]) -> list[Item]:

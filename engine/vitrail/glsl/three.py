@@ -29,5 +29,7 @@ float pow4(float x) { return pow2(x * x); }
 float max3(vec3 v) { return max(v.x, max(v.y, v.z)); }
 float average(vec3 v) { return (v.x + v.y + v.z) / 3.; }
 float luminance(vec3 c) { return dot(c, vec3(.2126, .7152, .0722)); }
-float rand(vec2 p) { return fract(sin(mod(dot(p, vec2(12.9898, 78.233)), 3.14159265)) * 43758.5453); }
+float rand(vec2 p) {
+    return fract(sin(mod(dot(p, vec2(12.9898, 78.233)), 3.14159265)) * 43758.5453);
+}
 """

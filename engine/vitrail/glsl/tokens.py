@@ -42,13 +42,17 @@ class SourceError(Exception):
 
     def __init__(self, cause: str, *near: str) -> None:
         super().__init__(cause)
-        self.place = next((each.place for each in near if isinstance(each, Token)), None)
+        self.place = next(filter(None, map(place_of, near)), None)
 
 
 def at(text: str, place: Place) -> Token:
     token = Token(text)
     token.place = place
     return token
+
+
+def place_of(token: str) -> Place | None:
+    return token.place if isinstance(token, Token) else None
 
 
 def like(token: str, text: str) -> str:
@@ -86,6 +90,10 @@ def scan(text: str, source: int) -> Scan:
 def words(text: str) -> list[str]:
     """The tokens of text that has no place in the user's files."""
     return [str(token) for line in scan(text, HOST_SOURCE).lines for token in line]
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def write(tokens: Iterable[str]) -> str:

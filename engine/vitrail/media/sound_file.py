@@ -34,8 +34,8 @@ def read_blocks(path: Path) -> Iterator[Samples]:
     """The first sound track of a sound or video file. It skips damaged stretches."""
     converter, empty = Converter(), True
     try:
-        # Given an open file, FFmpeg cannot take the name for a URL.
-        with path.open("rb") as file, av.open(file, "r") as container:
+        # FFmpeg cannot take an absolute path for a URL.
+        with av.open(path.resolve()) as container:
             if not container.streams.audio:
                 raise Problem("this file has no sound in it.", path)
             for packet in container.demux(container.streams.audio[0]):
@@ -46,10 +46,10 @@ def read_blocks(path: Path) -> Iterator[Samples]:
                 for frame in frames:
                     empty = False
                     yield converter.frame(frame)
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise Problem(f"this sound file cannot be read: {error.strerror}.", path) from None
     except av.FFmpegError:
         pass  # a file that is cut short plays as far as it goes
-    except OSError as error:
-        raise Problem(f"this sound file cannot be read: {error.strerror}.", path) from None
     if empty:
         raise Problem("no sound can be decoded from this file. Try WAV, FLAC, MP3 or Ogg.", path)
     yield converter.frame(None)

@@ -99,7 +99,7 @@ class Conductor:
         if restarted:
             self._shift = 0.0
         self._span = pulse.span
-        span = min(pulse.span, self._bar) * min(self._times, 1)
+        span = min(pulse.span * min(self._times, 1), self._bar)
         bpm = _clamped(pulse.bpm * self._times)
         told = Clock(pulse.beat * self._times + self._shift, bpm / 60, pulse.at)
         grid = self._nearest(told, span)
@@ -139,7 +139,8 @@ class Conductor:
         grid, now = self._grid, self._board.now
         beat = grid.read(now)
         if self.following != "manual" and self._span >= 1:
-            beat = round(beat)  # the source knows the beat better than a finger does
+            # The source knows its beats better than a finger does.
+            beat = round(beat / min(self._times, 1)) * min(self._times, 1)
         start = round(beat / self._bar) * self._bar
         self._start_phrase(start)
         self._push(start - beat)

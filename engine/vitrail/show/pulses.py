@@ -24,7 +24,7 @@ def fit(counts: Sequence[float], times: Sequence[float], least: int, jitter_s: f
     """
     x, y = np.array(counts) - counts[-1], np.array(times) - times[-1]
     size = min(least, len(x))
-    line = _line(x[-size:], y[-size:])
+    line = _line(x[-size:], y[-size:], jitter_s)
     if size < len(x):
         # Neighbouring intervals show the jitter whatever the tempo does.
         jitter_s = max(jitter_s, _middle(np.abs(np.diff(np.diff(y) / np.diff(x)))) / 1.65)
@@ -33,25 +33,27 @@ def fit(counts: Sequence[float], times: Sequence[float], least: int, jitter_s: f
         error = _DISAGREE * jitter_s * 2 / math.sqrt(size)
         low, high = max(low, line.at - error), min(high, line.at + error)
         size = min(2 * size, len(x))
-        longer = _line(x[-size:], y[-size:])
+        longer = _line(x[-size:], y[-size:], jitter_s)
         if not low <= longer.at <= high:
             break
         line = longer
     return Line(times[-1] + line.at, line.period)
 
 
-def _line(x: NDArray[np.float64], y: NDArray[np.float64]) -> Line:
+def _line(x: NDArray[np.float64], y: NDArray[np.float64], jitter_s: float) -> Line:
     """Least squares in which stragglers count for little."""
-    weights = np.ones(len(x))
-    for _ in range(3):
+    third = max(len(x) // 3, 1)
+    period = _middle((y[third:] - y[:-third]) / (x[third:] - x[:-third]))
+    at = _middle(y - period * x)
+    for _ in range(2):
+        misses = np.abs(y - at - period * x)
+        weights = 1 / (1 + (misses / (4 * _middle(misses) + jitter_s)) ** 4)
         total = weights.sum()
         x_mean, y_mean = weights @ x / total, weights @ y / total
         spread = weights * (x - x_mean)
-        period = spread @ y / (spread @ x)
-        misses = np.abs(y - y_mean - period * (x - x_mean))
-        typical = _middle(misses) + 1e-6
-        weights = 1 / (1 + (misses / (4 * typical)) ** 4)
-    return Line(float(y_mean - period * x_mean), float(period))
+        period = float(spread @ y / (spread @ x))
+        at = float(y_mean - period * x_mean)
+    return Line(at, period)
 
 
 def _middle(values: NDArray[np.float64]) -> float:

@@ -64,7 +64,7 @@ class Analyser:
         return Sound(
             (*self.levels.bands, self._onsets.level),
             np.ascontiguousarray((wave.clip(-1, 1) + 1) / 2),
-            (np.sqrt(self._power) * _TILT * (gain / _USUAL_RMS)).clip(0, 1).astype(np.float32),
+            np.tanh(np.sqrt(self._power) * _TILT * (gain / _USUAL_RMS)).astype(np.float32),
             np.array(toy).clip(0, 255).astype(np.uint8),
         )
 

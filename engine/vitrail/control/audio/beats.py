@@ -32,7 +32,7 @@ _BASS_BANDS, _BASS_RELEASE_S = np.searchsorted(FINE_HZ, 100), 1.0
 
 # A new beat must outscore the mean onset strength, half of what the groove scored, and by a
 # quarter the present beat. Then its lead over that is summed until it makes `_PROOF_S`.
-_FIRST_S = 2.0
+_FIRST_S, _FIRST_REGULAR, _REGULAR = 2.0, 0.2, 0.1
 _CLEAR, _AS_STRONG, _BETTER = 1.0, 0.5, 1.25
 _MOST_LEAD, _PROOF_S = 1.5, 3.0
 _SETTLED_BEATS = 48  # a younger beat gives way sooner
@@ -96,7 +96,10 @@ class Tracker:
         self._groove_score += max(held - self._groove_score, 0) * _STEP_S / 4
         needed = max(_BETTER * held, _AS_STRONG * self._groove_score, _CLEAR * self._folding.mean)
         lead = min(score / (held + 1e-9) - 1, _MOST_LEAD)
-        self._beaten_s = self._beaten_s + _STEP_S * lead if score > needed + 0.05 else 0.0
+        # A few stray sounds are often regular by chance.
+        regular = _REGULAR if self._line else _FIRST_REGULAR + 1 / (self._steps * _STEP_S)
+        is_ahead = score > needed + 0.05 and self._folding.regularity > regular
+        self._beaten_s = self._beaten_s + _STEP_S * lead if is_ahead else 0.0
         if self._beaten_s > _PROOF_S * min(0.3 + len(self._timed) / _SETTLED_BEATS, 1):
             self._take_up(best, score)
 

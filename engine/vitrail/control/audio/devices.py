@@ -51,27 +51,34 @@ def capture(wanted: str) -> Blocks:
         heard = time.perf_counter() - (age_s if 0 < age_s < 0.2 else 0)
         arrived.put((block[:, [0, -1]], heard))
 
-    wasapi = "WASAPI" in sounddevice.query_hostapis(device["hostapi"])["name"]
+    api = sounddevice.query_hostapis(device["hostapi"])["name"]
     if rate != RATE:
         from vitrail.media.sound_file import Converter
 
         converter = Converter()
     try:
-        stream = sounddevice.InputStream(
-            rate,
-            device=device["index"],
-            channels=min(device["max_input_channels"], 2),
-            latency="low",
-            extra_settings=sounddevice.WasapiSettings(auto_convert=True) if wasapi else None,
-            callback=take,
-        )
-        # It is never closed: that can hang on a lost device, and the process ends anyway.
-        stream.start()
         while True:
-            blocks = [arrived.get(timeout=_LOST_S)]
-            blocks += [arrived.get() for _ in range(arrived.qsize())]
-            samples = np.ascontiguousarray(np.concatenate([block for block, _ in blocks]))
-            yield samples if rate == RATE else converter.samples(samples, rate), blocks[-1][1]
+            stream = sounddevice.InputStream(
+                rate,
+                device=device["index"],
+                channels=min(device["max_input_channels"], 2),
+                latency="low",
+                extra_settings=(
+                    sounddevice.WasapiSettings(auto_convert=True) if "WASAPI" in api else None
+                ),
+                callback=take,
+            )
+            stream.start()
+            zeros = 0
+            # JACK gives zeros when the other end leaves, and only a new stream finds it again.
+            while zeros < 2 * rate or "JACK" not in api:
+                blocks = [arrived.get(timeout=_LOST_S)]
+                blocks += [arrived.get() for _ in range(arrived.qsize())]
+                samples = np.ascontiguousarray(np.concatenate([block for block, _ in blocks]))
+                zeros = 0 if samples.any() else zeros + len(samples)
+                yield samples if rate == RATE else converter.samples(samples, rate), blocks[-1][1]
+            # Not after an error: closing can hang on a lost device, and the process ends anyway.
+            stream.close()
     except sounddevice.PortAudioError as error:
         raise Problem(f'the audio input "{name}" cannot be opened: {error.args[0]}.') from None
     except queue.Empty:

@@ -32,6 +32,7 @@ class Folding:
         self._prior = np.exp(-0.5 * (np.log2(_PERIODS * _USUAL_BPM / 60) / _USUAL_OCTAVES) ** 2)
         self._now = 0.0
         self.mean = 0.0  # of recent onset strengths
+        self.regularity = 0.0  # 1 if the music repeats exactly, near 0 for noise
 
     def add(self, voices: Floats, times: Floats) -> None:
         """`voices` holds onset strengths by range of pitch and by hop."""
@@ -70,4 +71,5 @@ class Folding:
         self._likeness = self._likeness * kept ** (_MEMORY_S / _REPEAT_MEMORY_S) + np.flip(products)
         at_lags = np.interp(np.outer(_REPEATS, _PERIODS / HOP_S), np.arange(_LAGS), self._likeness)
         repeats: Floats = np.maximum(_REPEAT_WEIGHTS @ at_lags, 0)
+        self.regularity = float(repeats.max() / (self._likeness[0] + 1e-12))
         return (repeats / (float(repeats.max()) + 1e-12)) ** _REPEAT_POWER

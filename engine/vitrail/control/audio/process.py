@@ -18,6 +18,7 @@ from vitrail.show.conductor import Pulse
 from vitrail.show.sound import Samples, Sound
 
 DEFAULT = "default"
+EXIT_S = 2.0
 # -P keeps the show's folder, and any Python files in it, off the import path.
 _COMMAND = [sys.executable, "-P", "-m", "vitrail.control.audio.worker"]
 _LISTING_S = 20
@@ -41,7 +42,9 @@ class Report(NamedTuple):
 def input_names() -> list[str]:
     """The default input is first. Raises Problem if the system cannot be asked."""
     try:
-        done = subprocess.run([*_COMMAND, "--list"], capture_output=True, timeout=_LISTING_S)
+        done = subprocess.run(
+            [*_COMMAND, "--list"], input=b"", capture_output=True, timeout=_LISTING_S
+        )
         names: list[str] | Problem = pickle.loads(done.stdout)
     except (subprocess.TimeoutExpired, EOFError):
         raise Problem("the sound system did not list its inputs.") from None
@@ -88,7 +91,9 @@ class Listener:
 
     def stop(self) -> None:
         assert self.process.stdin
-        self.process.kill()
+        last_resort = threading.Timer(2 * EXIT_S, self.process.kill)
+        last_resort.daemon = True
+        last_resort.start()
         with contextlib.suppress(OSError):
             self.process.stdin.close()
 

@@ -3,6 +3,8 @@
 Orders come pickled on stdin, and reports go pickled to stdout.
 """
 
+import contextlib
+import faulthandler
 import os
 import pickle
 import sys
@@ -13,9 +15,11 @@ from pathlib import Path
 
 from vitrail.control.audio import devices
 from vitrail.control.audio.analysis import Analyser
-from vitrail.control.audio.process import Orders, Report
+from vitrail.control.audio.process import EXIT_S, Orders, Report
 from vitrail.problem import Problem
 from vitrail.show.sound import RATE
+
+_ended = threading.Event()
 
 
 def listen(orders: deque[Orders], send: Callable[[object], None]) -> None:
@@ -24,6 +28,8 @@ def listen(orders: deque[Orders], send: Callable[[object], None]) -> None:
     for samples, heard in (
         devices.play(source) if isinstance(source, Path) else devices.capture(source)
     ):
+        if _ended.is_set():
+            return
         # A block can come late but never early, so the earliest start that any implies is right.
         first_s, count = count / RATE, count + len(samples)
         starts.append(heard - count / RATE)
@@ -34,28 +40,35 @@ def listen(orders: deque[Orders], send: Callable[[object], None]) -> None:
         send(Report(sound, pulses, samples if orders[-1].samples else None, start + first_s))
 
 
+def _end() -> None:
+    """An orderly exit, since a JACK server stalls on any other. On a lost device it may hang."""
+    _ended.set()
+    faulthandler.dump_traceback_later(EXIT_S, exit=True)
+
+
 def main() -> None:
     # Drivers print to stdout as they please.
-    reports = os.fdopen(os.dup(1), "wb")
+    pipe, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.setswitchinterval(0.001)  # the device's callback waits for the GIL
 
     def send(report: object) -> None:
-        pickle.dump(report, reports, pickle.HIGHEST_PROTOCOL)
-        reports.flush()
+        with contextlib.suppress(OSError):  # the parent has gone
+            pickle.dump(report, reports, pickle.HIGHEST_PROTOCOL)
+            reports.flush()
 
     def take_orders() -> None:
         try:
             while True:
-                orders.append(pickle.load(sys.stdin.buffer))
+                orders.append(pickle.load(pipe))
         finally:
-            os._exit(0)
+            _end()
 
     try:
         if "--list" in sys.argv:
             send(list(devices.inputs()))
         else:
-            orders = deque([pickle.load(sys.stdin.buffer)], maxlen=1)
+            orders = deque([pickle.load(pipe)], maxlen=1)
             threading.Thread(target=take_orders, daemon=True).start()
             listen(orders, send)
     except Problem as problem:
@@ -63,7 +76,7 @@ def main() -> None:
     except Exception as error:
         send(Problem(f"listening failed: {error!r}."))
     finally:
-        os._exit(0)  # PortAudio's own shutdown can hang on a lost device
+        _end()
 
 
 if __name__ == "__main__":

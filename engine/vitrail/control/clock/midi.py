@@ -13,12 +13,13 @@ POSITION, TICK, START, CONTINUE, STOP = 0xF2, 0xF8, 0xFA, 0xFB, 0xFC
 TICKS_A_BEAT = 24
 _KEPT = 16 * TICKS_A_BEAT
 _FIT_EVERY = 6
+_BUNCHED_S = 0.002
 _LOST_S = 0.5  # four ticks at the slowest tempo
 
 
 @dataclass
 class _Sender:
-    times: deque[float] = field(default_factory=lambda: deque(maxlen=_KEPT))
+    times: deque[tuple[int, float]] = field(default_factory=lambda: deque(maxlen=_KEPT))
     last: float = -math.inf
     ticks: int = 0
     position: int | None = None  # of the next tick in the song, where the sender has told it
@@ -58,15 +59,18 @@ class MidiClock:
             times.clear()
             if sender.playing and not sender.moved:
                 sender.position = None  # the ticks that were lost cannot be counted
-        times.append(at)
+        elif times and at - sender.last < _BUNCHED_S:
+            times.pop()  # it was held up, so its time says nothing
         sender.last, sender.ticks = at, sender.ticks + 1
+        times.append((sender.ticks, at))
         tick, span = sender.ticks, 1 / TICKS_A_BEAT
         if sender.playing and sender.position is not None:
             tick, span = sender.position, SONG
             sender.position += 1
         if sender.ticks % _FIT_EVERY or len(times) < TICKS_A_BEAT / 2 or not self._leads(port, at):
             return
-        line = fit(range(len(times)), times, TICKS_A_BEAT, jitter_s=0.0003)
+        counts, moments = zip(*times, strict=True)
+        line = fit(counts, moments, TICKS_A_BEAT, jitter_s=0.0003)
         if line.period > 0:
             bpm = 60 / TICKS_A_BEAT / line.period
             pulse = Pulse(tick / TICKS_A_BEAT, line.at, bpm, span, 2 * _LOST_S)

@@ -77,7 +77,7 @@ def command(
     for path in paths:
         for notice in opened.library.load(path).notices:
             log.warning("%s: %s", path, notice)
-    if output.resolve() in {Path(each).resolve() for each in (*paths, *filter(None, [audio]))}:
+    if output.resolve() in (*(Path(each).resolve() for each in paths), audio and audio.resolve()):
         raise Problem("the show reads this file. Choose another name for the output.", output)
     frames = frames or (_frames_in(audio, start_s, fps) if audio and is_video else 1)
     drawn = _draw(offline, frames, start_s, fps, audio)

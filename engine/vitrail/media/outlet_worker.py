@@ -1,0 +1,81 @@
+"""The process behind an `Outlet`. It ends when its input does."""
+
+import contextlib
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from queue import Queue
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vitrail.media.ndi import NdiSender
+from vitrail.media.outlet import Heard, Picture, Recording
+from vitrail.media.recorder import Recorder
+from vitrail.problem import Problem
+
+_NICENESS = 10
+# It rides out a slow disk or a busy moment. Beyond it, the stage drops frames.
+_BACKLOG_BYTES = 256 * 2**20
+
+_Item = tuple[Picture, NDArray[np.uint8]] | Heard
+
+
+def main() -> None:
+    # Ctrl+C and a closed terminal end the stage, and so this, but with the file finished.
+    for name in ("SIGINT", "SIGHUP", "SIGTERM"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.SIG_IGN)
+    source, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", 0)
+    os.dup2(2, 1)  # libraries print there
+    orders = pickle.load(source)
+    try:
+        if isinstance(orders, Recording):
+            sink: Recorder | NdiSender = Recorder(orders)
+            backlog = max(_BACKLOG_BYTES // (orders.size[0] * orders.size[1] * 4), 2)
+        else:
+            sink, backlog = NdiSender(orders), 1
+        with contextlib.closing(sink):
+            answers.write(pickle.dumps(sink.name))
+            for item in _received(source, backlog):
+                if isinstance(item, Heard):
+                    sink.hear(item)
+                else:
+                    sink.show(item[1], item[0].number)
+    except Problem as problem:
+        answers.write(pickle.dumps(problem))
+
+
+def _received(source: BinaryIO, backlog: int) -> Iterator[_Item]:
+    """Reads ahead by up to `backlog` pictures, and turns each top row first."""
+    queue: Queue[_Item | None] = Queue()
+    room = threading.Semaphore(backlog)
+
+    def read() -> None:
+        with contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                message = pickle.load(source)
+                if isinstance(message, Picture):
+                    room.acquire()
+                    pixels = np.empty((message.size[1], message.size[0], 4), np.uint8)
+                    if source.readinto(pixels.data) < pixels.size:  # type: ignore[attr-defined]
+                        break
+                    message = (message, np.ascontiguousarray(pixels[::-1]))
+                queue.put(message)
+        queue.put(None)
+
+    threading.Thread(target=read, daemon=True).start()
+    while item := queue.get():
+        yield item
+        if not isinstance(item, Heard):
+            room.release()
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    main()

@@ -27,28 +27,35 @@ class Opened:
     text: str = ""
 
     def board(self, clock: Callable[[], float], settings: Sequence[str] = ()) -> Board:
-        """A board for the show, with each `ADDRESS=VALUE` of `--set` applied."""
         board = Board(self.document.show, self.library, clock, self.document.cues)
-        for setting in settings:
-            address, has_value, value = setting.partition("=")
-            board.set(f"/{address.strip().lstrip('/')}", value if has_value else None, "--set")
-        # The show starts as it was set, with no fade to get there.
-        board.schedule.run(float("inf"))
-        board.show.glides.clear()
-        for layer in board.show.chains:
-            layer.launches = [Launch(each.scene) for each in layer.launches[-1:]]
-            layer.effects = [each for each in layer.effects if each.leaves == float("inf")]
-        board.history.clear()
-        board.restructured()
+        apply_settings(board, settings)
         return board
 
 
+def apply_settings(board: Board, settings: Sequence[str]) -> None:
+    """Applies each `ADDRESS=VALUE` of `--set`."""
+    edits = board.history.edits
+    for setting in settings:
+        address, has_value, value = setting.partition("=")
+        board.set(f"/{address.strip().lstrip('/')}", value if has_value else None, "--set")
+    # The show starts as it was set, with no fade to get there.
+    board.schedule.run(float("inf"))
+    board.show.glides.clear()
+    for layer in board.show.chains:
+        layer.launches = [Launch(each.scene) for each in layer.launches[-1:]]
+        layer.effects = [each for each in layer.effects if each.leaves == float("inf")]
+    board.history.clear()
+    board.restructured()
+    board.history.edits = edits
+
+
 def library_for(base: Path, libraries: Sequence[Path] = (), own: bool = True) -> Library:
-    """The show's folder (if `own`), then the user's libraries, then what is bundled."""
+    """The show's folder (if `own`), then the user's libraries and imports, then what is bundled."""
     for folder in libraries:
         if not folder.is_dir():
             raise Problem("this library folder does not exist.", folder)
-    return Library(base.resolve(), [*([base] if own else []), *libraries, *BUNDLED], LOADERS)
+    imported = folders.documents() / "imported"
+    return Library(base.resolve(), [*[base] * own, *libraries, imported, *BUNDLED], LOADERS)
 
 
 def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
@@ -61,9 +68,9 @@ def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
         return _open_folder(path.resolve(), libraries)
     if path.is_file():
         library = library_for(path.parent, libraries)
-        return _open_one(library, path.name, str(library.base / path.name))
+        return open_shader(library, path.name, str(library.base / path.name))
     library = library_for(Path.cwd(), libraries, own=False)
-    return _open_one(library, str(target), library.locate(str(target), None))
+    return open_shader(library, str(target), library.locate(str(target), None))
 
 
 def _playing(layer: Layer, scene: Unit) -> Layer:
@@ -71,7 +78,7 @@ def _playing(layer: Layer, scene: Unit) -> Layer:
     return layer
 
 
-def _open_one(library: Library, name: str, path: str) -> Opened:
+def open_shader(library: Library, name: str, path: str) -> Opened:
     role = library.load(path).role
     bundled = library_for(folders.SCENES)
     scenes = [(each, bundled.find(each, "scene")) for each in SAMPLE_SCENES if role != "scene"]

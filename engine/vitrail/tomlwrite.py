@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -109,7 +110,7 @@ def _name(entry: Any) -> str | None:
 def _reorder(tables: Any, fresh: list[Any]) -> None:
     """tomlkit files the comments above a header under the table before, so move those along."""
     old = list(tables)
-    above = {id(table): _cut_tail(before) for before, table in zip(old, old[1:], strict=False)}
+    above = {id(table): _cut_tail(before) for before, table in pairwise(old)}
     last = _cut_tail(old[-1])
     tables.clear()
     for table in fresh:

@@ -50,6 +50,8 @@ class Renderer:
         self.scales: Mapping[str, float] = {}
         self.signals = Signals(Show(), {}, None)
         self.plan: Plan | None = None  # of the last frame
+        # Called when a frame's values are known. It may still change `scales` and the size.
+        self.foresee: Callable[[], None] | None = None
         self._is_loaded = False
         self._targets = Targets(gpu.ctx)
         self._uniforms = gpu.ctx.buffer(reserve=16, dynamic=True)
@@ -92,6 +94,8 @@ class Renderer:
     ) -> None:
         signals = self.signals
         signals.advance(now, sound, date)
+        if self.foresee:
+            self.foresee()
         if not signals.is_on(f"{MASTER}/freeze"):
             self._is_held = False
         elif not self._is_held:
@@ -171,15 +175,13 @@ class Renderer:
             root = Node("black")
         elif part == "held":
             held = Node("fetch")
-            given[held] = Sheet(self._targets.get(_HELD, Format(self.size)).format, _HELD)
+            given[held] = Sheet(self._targets.get(_HELD, Format(self.size, BYTES)).format, _HELD)
             root = output(Node("read", (held,), "scaled"), signals)
         else:
             root = Graph(signals, self.shaders, self.scales).picture()
             # The freeze holds the picture from before the brightness, over black.
             root = output(root, signals) if part == "live" else Node("output", (root,))
-        into = Sheet(Format(self.size), _HELD)
-        if part != "hold":
-            into = Sheet(Format(self.size, BYTES), _CANVAS)
+        into = Sheet(Format(self.size, BYTES), _HELD if part == "hold" else _CANVAS)
         images = self.gpu.images
         planner = Planner(signals, self.size, is_ready, lambda x: images.get(x).format.size, fusion)
         planner.plan(root, into, given)

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 import moderngl
 import numpy as np
 
-from vitrail.glsl.fuse import alone
+from vitrail.glsl.fuse import alone, fuse, single_steps
 from vitrail.glsl.shader import Pass, Sampler
 from vitrail.render.gpu import Gpu
 from vitrail.render.images import SOUNDS, identity
 from vitrail.render.planning import Planned, Readable, Sheet
 from vitrail.render.programs import Sampling, Trial
-from vitrail.render.targets import BYTES, Format, Image, Target, Targets
+from vitrail.render.targets import BYTES, DEPTHS, PICTURE, Format, Image, Size, Target, Targets
 from vitrail.show.modulation import Floats
 
 # GL lets a driver demand this much alignment for a range of a uniform buffer.
 _ALIGN_WORDS = 64
 _OLD = (Sampler("old", "buffer"),)
-_RESCALE = Pass("void main() { vt_color = texture(old, vt_uv); }", samplers=_OLD)
+RESCALE = Pass("void main() { vt_color = texture(old, vt_uv); }", samplers=_OLD)
 _KEEP_PIXELS = Pass(
     "void main() { ivec2 at = ivec2(gl_FragCoord.xy); bool inside = all(lessThan(at, "
     "textureSize(old, 0))); vt_color = inside ? texelFetch(old, at, 0) : vec4(0); }",
@@ -86,9 +86,7 @@ class Plan:
                 target.texture.use(0)
                 programs.sampler(Sampling()).use(0)
                 new.framebuffer.use()
-                programs.run(
-                    programs.get(alone(_KEEP_PIXELS if sheet.by_pixel else _RESCALE)), None
-                )
+                programs.run(programs.get(alone(_KEEP_PIXELS if sheet.by_pixel else RESCALE)), None)
                 target.swap(new)
                 self._targets.get((*sheet.home, "spare"), sheet.format).swap(spare)
                 new.release()
@@ -180,3 +178,16 @@ def trials_of(gpu: Gpu, passes: list[Planned], numbers: Floats) -> list[Trial]:
         )
         for each, (offset, size) in zip(passes, blocks.ranges, strict=True)
     ]
+
+
+def single_step_trials(size: Size) -> list[Trial]:
+    """Every built-in step alone, with each format that it may read or write."""
+    old = (("old", Format(size, BYTES), Sampling()),)
+    trials = [Trial(alone(RESCALE).source, b"", old, Format(size, BYTES))]
+    for steps in single_steps():
+        recipe, op = fuse(steps), steps[-1].op
+        for read in (PICTURE, *DEPTHS.values()) if op == "read" else (PICTURE,):
+            reads = tuple((name, Format(size, read), Sampling()) for name, *_ in recipe.samplers)
+            for written in {"output": (BYTES,), "black": (BYTES, PICTURE)}.get(op, (PICTURE,)):
+                trials.append(Trial(recipe.source, b"", reads, Format(size, written)))
+    return trials

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from vitrail.glsl import sizes
-from vitrail.glsl.fuse import Recipe, alone, fuse
+from vitrail.glsl.fuse import Recipe, alone, built_in, fuse
 from vitrail.glsl.shader import Buffer, Pass, Sampler, Signal
 from vitrail.render import grouping
 from vitrail.render.graph import Node
@@ -58,6 +58,7 @@ class Planner:
     # Slots of parameters that sizes and point counts were computed from.
     sized_by: set[int] = field(default_factory=set)
     _sheets: dict[Node, Sheet] = field(default_factory=dict)
+    _resized: dict[tuple[Node, Size], Sheet] = field(default_factory=dict)
 
     def plan(self, root: Node, into: Sheet, given: dict[Node, Sheet]) -> None:
         self._readers = grouping.readers_of(root)
@@ -97,7 +98,7 @@ class Planner:
 
     def _own_passes(self, node: Node, fusion: Fusion, into: Sheet) -> Sheet:
         assert node.shader and node.unit
-        size = (max(round(self.size[0] * node.scale), 1), max(round(self.size[1] * node.scale), 1))
+        size = self._size(node)
         buffers = {each.name: self._buffer(node, each, size) for each in node.shader.buffers}
         written = {name: sheet for name, sheet in buffers.items() if sheet.home}
         for step in node.shader.passes:
@@ -112,6 +113,18 @@ class Planner:
                 continue
             self._add(recipe, [node], reads, sheet, [node], step)
         return sheet
+
+    def _size(self, node: Node) -> Size:
+        return max(round(self.size[0] * node.scale), 1), max(round(self.size[1] * node.scale), 1)
+
+    def _input(self, node: Node, source: Node, fusion: Fusion) -> Sheet:
+        """A picture at its reader's size, since shaders address inputs by their own pixels."""
+        sheet, size = self._sheet(source, fusion), self._size(node)
+        if node.scale != 1 and (source, size) not in self._resized:
+            read = Node("read", (source,), "scaled-opaque" if source.opaque else "scaled")
+            into = self._resized[source, size] = Sheet(Format(size))
+            self._add(fuse((built_in("read", (), read.mode),)), [read], [sheet], into, [read])
+        return sheet if node.scale == 1 else self._resized[source, size]
 
     def _buffer(self, node: Node, buffer: Buffer, size: Size) -> Sheet:
         assert node.unit
@@ -137,9 +150,9 @@ class Planner:
             return buffers.get(sampler.ref)
         if sampler.source in ("input", "second"):
             place = sampler.source == "second"
-            return self._sheet(node.inputs[place], fusion) if node.inputs[place:] else None
+            return self._input(node, node.inputs[place], fusion) if node.inputs[place:] else None
         if sampler.source == "image" and sampler.ref in node.feeds:
-            return self._sheet(node.feeds[sampler.ref], fusion)
+            return self._input(node, node.feeds[sampler.ref], fusion)
         return sampler
 
     def _add(

@@ -58,16 +58,17 @@ class Signals:
         self._last_s: float | None = before._last_s if before else None
         self._mouse: tuple[float, ...] = before._mouse if before else (0.0,) * 4
         # A stage that starts in mid-show must not replay the triggers of the past.
-        triggers = [key for key, param in self._params.items() if param.kind == "trigger"]
+        fired = before._fired if before else {key: self._count(key) for key in show.values}
         self._fired: dict[str, int] = {
-            key: before._fired.get(key, 0) if before else self._count(key) for key in triggers
+            key: n for key, n in fired.items() if n and key in show.values
         }
-        self._due = {key for key in triggers if self._fired[key] != self._count(key)}
+        self._triggers = {key for key, param in self._params.items() if param.kind == "trigger"}
+        self._due = {x for x in self._triggers if self._fired.get(x, 0) != self._count(x)}
 
     def apply(self, changes: Changes) -> None:
         self.show.apply(changes)
         for key, value in changes.values.items():
-            if key in self._fired:
+            if key in self._triggers:
                 self._due.add(key)
             elif key in self._params:
                 self._put(self._base, key, value)
@@ -86,9 +87,9 @@ class Signals:
             elif key in self._params:
                 self._put(numbers, key, glide.read(show.values[key], now))
         for key in list(self._due):
-            count = self._count(key)
-            numbers[self.slots[key]] = self._fired[key] < count
-            self._fired[key] = min(max(self._fired[key] + 1, count - _MAX_BACKLOG), count)
+            count, fired = self._count(key), self._fired.get(key, 0)
+            numbers[self.slots[key]] = fired < count
+            self._fired[key] = min(max(fired + 1, count - _MAX_BACKLOG), count)
             if self._fired[key] == count:
                 self._due.remove(key)
         for slot, launch in self._launches:
@@ -111,6 +112,10 @@ class Signals:
         """Equal for two frames that need the same passes."""
         amounts, switches = (self.numbers[slots] for slots in self._watched)
         return (amounts > 0).tobytes() + (amounts >= 1).tobytes() + np.rint(switches).tobytes()
+
+    def modulated(self) -> dict[tuple[str, int], float]:
+        """The numbers that routes move, by key and component, as the last frame had them."""
+        return dict(zip(self._moved_names, self.numbers[self._moved].tolist(), strict=True))
 
     def number(self, key: str) -> float:
         return float(self.numbers[self.slots[key]])
@@ -216,6 +221,7 @@ class Signals:
             .T
         )
         self._moved = np.array(list(targets), np.intp)
+        self._moved_names = [(x.key, x.component) for x in targets.values()]
         self._limits = np.array([(x.low, x.high) for x in targets.values()]).reshape(-1, 2).T
         self._swing = np.zeros(len(targets))
 

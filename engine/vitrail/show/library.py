@@ -27,10 +27,14 @@ class Library:
         self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
         self.loaders = loaders
         self.loaded: dict[str, Shader | Problem] = {}
+        self.visited: set[str] = set()  # the folders that a scan has looked into
 
     @cached_property
     def index(self) -> dict[str, list[str]]:
         """Paths by folded name."""
+        return self.scan()
+
+    def scan(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for path in dict.fromkeys(path for folder in self.folders for path in self.files(folder)):
             index.setdefault(fold(stem(path)), []).append(path)
@@ -38,6 +42,10 @@ class Library:
 
     def rescan(self) -> None:
         self.__dict__.pop("index", None)
+
+    def forget_problems(self) -> None:
+        for path in [path for path, each in self.loaded.items() if isinstance(each, Problem)]:
+            del self.loaded[path]
 
     def names(self) -> list[str]:
         return sorted((stem(paths[0]) for paths in self.index.values()), key=str.casefold)
@@ -52,6 +60,7 @@ class Library:
             except OSError:
                 continue
             seen += len(entries)
+            self.visited.add(place)
             for entry in entries:
                 if entry.name.startswith(".") or entry.name in _NOT_LIBRARIES:
                     continue

@@ -39,7 +39,10 @@ class Document:
 
 
 def read_show(text: str, path: Path, library: Library) -> Document:
-    table = tomlfile.parse(text, path)
+    return read_table(tomlfile.parse(text, path), library)
+
+
+def read_table(table: Table, library: Library) -> Document:
     table.check_version(VERSION)
     document = Document(Show())
     _Reader(library, document, document.show).look(table)

@@ -1,12 +1,13 @@
 """The address tree: finds the control behind an address, and lists them all."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from vitrail.param import Param, Value
 from vitrail.problem import Problem, suggest
-from vitrail.show import cues, fields, layer_controls, modulators
+from vitrail.show import cues, fields, layer_controls, modulators, sound
 from vitrail.show.control import Control, Section, stored
 from vitrail.show.model import MASTER, Layer
 
@@ -26,6 +27,7 @@ class Tree:
             MASTER: partial(layer_controls.master_section, board),
             "/pointer": _pointer_section,
             "/tempo": lambda: board.conductor.section(),
+            "/audio": partial(stored, "/audio", sound.FIELDS),
             "/cue": partial(cues.section, board),
             "/autopilot": lambda: board.autopilot.section(),
             "/mod": partial(modulators.section, board, "/mod"),
@@ -115,8 +117,10 @@ class Tree:
         head, _, tail = address[1:].partition("/")
         word, _, rest = tail.partition("/")
         if head.casefold() == "layer" and rest and (layer := self.layer(word)):
-            return layer.key, rest
+            return layer.key, _effect_by_id(layer, rest)
         prefix = address[:1] + head.casefold()
+        if prefix == MASTER:
+            tail = _effect_by_id(self._board.show.master, tail)
         return prefix, cues.alias(self._board, tail) if prefix == "/cue" else tail
 
     def _resolve(self, address: str, views: int = 2) -> Control | None:
@@ -141,11 +145,20 @@ class Tree:
         if prefix == "/layer" and tail.partition("/")[0].isdecimal():
             return f" The show has {len(self._board.show.layers)} layers, counted from 1."
         if section := self._section(prefix):
-            start = address[: len(address) - len(tail)]
+            start = "/".join(address.split("/")[: prefix.count("/") + 1]) + "/"
             names = [*section, *(n[len(prefix) + 1 :] for n in self._added if n.startswith(prefix))]
             if near := suggest(tail, names):
                 return near.replace('"', f'"{start}', 1)
         return suggest(address, (name for name, _ in self.items()))
+
+
+def _effect_by_id(layer: Layer, tail: str) -> str:
+    """`fx/2/mix` is the second effect's, so that one mapping plays any show."""
+    found = re.fullmatch(r"fx/([1-9]\d?)/(.+)", tail)
+    ids = [effect.id for effect in layer.effects]
+    if not found or found[1] in ids or int(found[1]) > len(ids):
+        return tail
+    return f"fx/{ids[int(found[1]) - 1]}/{found[2]}"
 
 
 def _spelt(prefix: str, section: Section) -> Iterator[tuple[str, Control]]:

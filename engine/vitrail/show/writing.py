@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from vitrail.param import Value
@@ -14,28 +14,44 @@ from vitrail.show.reading import SETTINGS, VERSION
 from vitrail.show.units import new_unit
 
 Data = dict[str, Any]
+# What the file calls a unit's shader.
+Namer = Callable[[Unit], str]
 
 
-def show_data(show: Show, cue_list: Sequence[Cue], library: Library) -> Data:
-    writer = _Writer(show, library, show)
+def show_data(
+    show: Show, cue_list: Sequence[Cue], library: Library, name_of: Namer, regular: bool = False
+) -> Data:
+    """With `regular`, a value's place does not depend on which scene plays, so that two versions
+    of a show can be compared. Without, it is written as people write it."""
+    writer = _Writer(show, library, name_of, is_show=True, regular=regular)
     data = {"version": VERSION, **writer.look()}
     for name, (prefix, settings) in SETTINGS.items():
         data[name] = writer.fields(prefix, settings)
     saved = [name for name in fields.MASTER if name not in fields.NEVER_SAVED]
     data["master"] = writer.fields(MASTER, saved) | data.get("master", {})
-    data["cue"] = [_cue_data(cue, show, library) for cue in cue_list]
+    data["cue"] = [cue_data(cue, library, name_of) for cue in cue_list]
     return _filled(data)
 
 
-def _cue_data(cue: Cue, show: Show, library: Library) -> Data:
+def cue_data(cue: Cue, library: Library, name_of: Namer) -> Data:
     times = {name: getattr(cue, name) for name in cues.CUE_FIELDS if getattr(cue, name)}
     data = {"number": cue.number, "name": cue.name, **times}
-    return data | ({} if cue.whole else {"partial": True}) | _Writer(cue.look, library, show).look()
+    return (
+        data | ({} if cue.whole else {"partial": True}) | _Writer(cue.look, library, name_of).look()
+    )
 
 
 class _Writer:
-    def __init__(self, look: Show, library: Library, show: Show) -> None:
-        self._look, self._library, self._show = look, library, show
+    def __init__(
+        self,
+        look: Show,
+        library: Library,
+        name_of: Namer,
+        is_show: bool = False,
+        regular: bool = False,
+    ) -> None:
+        self._look, self._library, self._name_of = look, library, name_of
+        self._is_show, self._regular = is_show, regular
         self._params: dict[str, dict[str, Value]] = defaultdict(dict)
         for key, value in look.values.items():
             owner, is_param, name = key.rpartition("/param/")
@@ -61,14 +77,19 @@ class _Writer:
 
     def _layer(self, layer: Layer) -> Data:
         data = _filled({"id": layer.id if layer.id != layer.name else "", "name": layer.name})
-        data["scene"] = layer.scene.name if layer.scene else ""
+        data["scene"] = self._name_of(layer.scene) if layer.scene else ""
         data |= self.fields(layer.key, fields.LAYER)
         if data.get("alpha") in ("true", "false"):
             data["alpha"] = data["alpha"] == "true"
-        if layer.scene:
+        if self._regular:
+            data["id"] = layer.id
+            data["scenes"] = [{"name": self._name_of(x), **self._settings(x)} for x in layer.scenes]
+        elif layer.scenes not in ([], [layer.scene]):
+            data["scenes"] = [
+                self._name_of(x) if x is layer.scene else self._named(x) for x in layer.scenes
+            ]
+        if layer.scene and not self._regular:
             data |= self._settings(layer.scene)
-        if layer.scenes not in ([], [layer.scene]):
-            data["scenes"] = [x.name if x is layer.scene else self._named(x) for x in layer.scenes]
         return data | _filled({"mask": self._feed(layer.mask)}) | self._chain(layer)
 
     def _chain(self, layer: Layer) -> Data:
@@ -76,18 +97,19 @@ class _Writer:
         effects = []
         for place, unit in enumerate(staying):
             usual_id = new_unit("", unit.name, unit.path, staying[:place]).id
-            entry = {"name": unit.name} | ({} if unit.id == usual_id else {"id": unit.id})
+            entry = {"name": self._name_of(unit)}
+            entry |= {"id": unit.id} if unit.id != usual_id or self._regular else {}
             effects.append(entry | self.fields(unit.key, fields.EFFECT) | self._settings(unit))
         return _filled({"transition": self._feed(layer.transition), "effects": effects})
 
     def _named(self, unit: Unit) -> Data | str:
         settings = self._settings(unit)
-        return {"name": unit.name, **settings} if settings else unit.name
+        return {"name": self._name_of(unit), **settings} if settings else self._name_of(unit)
 
     def _feed(self, feed: Feed | None) -> Data | str:
         if isinstance(feed, Unit):
             return self._named(feed)
-        return feed if feed and (self._look.layer(feed) or self._look is not self._show) else ""
+        return feed if feed and (self._look.layer(feed) or not self._is_show) else ""
 
     def _settings(self, unit: Unit) -> Data:
         values = self._params.get(unit.key, {})

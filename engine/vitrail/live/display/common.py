@@ -1,0 +1,64 @@
+"""What placing a window has in common on every system."""
+
+from typing import Any
+
+import pyglet
+
+from vitrail.live.messages import Placement, Screen
+
+
+class NoDisplay(Exception):
+    pass
+
+
+def display() -> Any:
+    try:
+        return pyglet.display.get_display()
+    except Exception as error:  # no server, or no X libraries at all
+        raise NoDisplay(str(error)) from None
+
+
+def rectangle(placement: Placement) -> tuple[int, int, int, int]:
+    """x, y, width and height: the whole screen, or a window in its middle."""
+    screen = placement.screen
+    width, height = placement.window or (screen.width, screen.height)
+    spare_x, spare_y = max(screen.width - width, 0), max(screen.height - height, 0)
+    return screen.x + spare_x // 2, screen.y + spare_y // 2, width, height
+
+
+def pyglet_screens(mirrored: bool) -> tuple[Screen, ...]:
+    """Windows and macOS list a set of mirrored screens as one."""
+    found, names = [], []
+    for each in display().get_screens():
+        name = each.get_monitor_name()
+        names.append(name)
+        if names.count(name) > 1:
+            name = f"{name} {names.count(name)}"
+        primary = (each.x, each.y) == (0, 0)
+        rate_hz = float(each.get_mode().rate or 0)
+        found.append(
+            Screen(
+                name,
+                each.x,
+                each.y,
+                each.width,
+                each.height,
+                primary,
+                rate_hz,
+                mirrored and primary,
+            )
+        )
+    return tuple(found)
+
+
+def new_window(caption: str) -> Any:
+    """Hidden, until it is placed. It is never made again, so its GL objects last."""
+    display()
+    from pyglet import gl, window
+
+    config = gl.Config(
+        double_buffer=True, major_version=3, minor_version=3, forward_compatible=True
+    )  # type: ignore[abstract]
+    return window.Window(
+        640, 360, caption, resizable=True, visible=False, vsync=True, config=config
+    )

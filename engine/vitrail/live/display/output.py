@@ -1,0 +1,133 @@
+"""The window that the audience sees, with its keys and its pointer."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import moderngl
+import pyglet
+
+from vitrail.live.display import native
+from vitrail.live.display.common import new_window
+from vitrail.live.messages import Key, Placement, Pointer, Quit, Size, Wish
+from vitrail.problem import Problem
+
+ESCAPE_HOLD_S = 1.0
+_ZOOM_PER_NOTCH = 1.1
+
+
+class Output:
+    """Raises NoDisplay. `tell` is given what the user does."""
+
+    def __init__(self, tell: Callable[[object], None]) -> None:
+        from pyglet import gl, window
+
+        self._tell = tell
+        try:
+            self._window = new_window("Vitrail")
+        except (window.NoSuchConfigException, gl.ContextException) as error:
+            raise Problem(
+                f"OpenGL 3.3 is not available ({error}). Update the graphics driver."
+            ) from None
+        self.ctx = moderngl.create_context(require=330)
+        # Unlike moderngl's, this call lets other threads run meanwhile.
+        self.finish: Callable[[], None] = gl.glFinish
+        self.placement: Placement | None = None
+        self.canvas: Size = (1, 1)
+        self._keys: Any = window.key
+        self._held: dict[int, str] = {}
+        self._escape_since: float | None = None
+        self._window.push_handlers(self)
+
+    @property
+    def size(self) -> Size:
+        width, height = self._window.get_framebuffer_size()
+        return max(width, 1), max(height, 1)
+
+    def place(self, placement: Placement) -> None:
+        if placement != self.placement:
+            self.placement = placement
+            native.place(self._window, placement, backdrop=False)
+            self._window.set_mouse_visible(bool(placement.window))
+            self._window.switch_to()
+
+    def flip(self) -> None:
+        self._window.flip()
+        # Or the driver would queue frames, and a knob would answer several frames late.
+        self.finish()
+
+    def run(self, step: Callable[[], float | None]) -> None:
+        """Calls `step` after each wait that it returns, until it returns None."""
+
+        # A scheduled function is all that runs while a window is dragged on Windows.
+        def tick(_: float) -> None:
+            if self._escape_since and time.perf_counter() - self._escape_since >= ESCAPE_HOLD_S:
+                self._escape_since = None
+                self._tell(Wish("leave"))
+            wait_s = step()
+            if wait_s is None:
+                pyglet.app.exit()
+            else:
+                pyglet.clock.get_default().update_time()
+                pyglet.clock.schedule_once(tick, wait_s)
+
+        pyglet.clock.schedule_once(tick, 0)
+        pyglet.app.run(None)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        keys = self._keys
+        command = modifiers & (keys.MOD_CTRL | keys.MOD_COMMAND)
+        if symbol == keys.ESCAPE:
+            self._escape_since = time.perf_counter()
+        elif symbol == keys.Q and command:
+            self._tell(Quit())
+        elif symbol == keys.F and not command:
+            self._tell(Wish("toggle"))
+        else:
+            held = (
+                ("ctrl+", command),
+                ("alt+", modifiers & (keys.MOD_ALT | keys.MOD_OPTION)),
+                ("shift+", modifiers & keys.MOD_SHIFT),
+            )
+            name = keys.symbol_string(symbol).lower().lstrip("_").removeprefix("num_")
+            self._held[symbol] = "".join(word for word, is_held in held if is_held) + name
+            self._tell(Key(self._held[symbol], True))
+        return True  # or pyglet would close the window on Esc
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        if symbol == self._keys.ESCAPE:
+            self._escape_since = None
+        elif symbol in self._held:
+            self._tell(Key(self._held.pop(symbol), False))
+
+    def on_deactivate(self) -> None:
+        # Their releases will go to another window.
+        for symbol in (self._keys.ESCAPE, *self._held):
+            self.on_key_release(symbol, 0)
+
+    def on_close(self) -> bool:
+        self._tell(Quit())
+        return True
+
+    def on_resize(self, width: int, height: int) -> bool:
+        return True  # the stage sets its own viewport
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._point(x, y)
+        self._tell(Pointer("/pointer/down", True))
+
+    def on_mouse_drag(self, x: int, y: int, *_: int) -> None:
+        self._point(x, y)
+
+    def on_mouse_release(self, *_: int) -> None:
+        self._tell(Pointer("/pointer/down", False))
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self._tell(Pointer("/pointer/zoom", _ZOOM_PER_NOTCH**scroll_y))
+
+    def _point(self, x: int, y: int) -> None:
+        """In the canvas, which may be letterboxed."""
+        (width, height), (across, up) = self._window.get_size(), self.canvas
+        scale = min(width / across, height / up)
+        place = (0.5 + (x - width / 2) / (across * scale), 0.5 + (y - height / 2) / (up * scale))
+        self._tell(Pointer("/pointer", place))

@@ -1,0 +1,121 @@
+"""A line between two processes, on which neither ever waits for the other."""
+
+import asyncio
+import pickle
+import socket
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+
+_LENGTH = struct.Struct("<I")
+_BUFFER_BYTES = 4 << 20
+# Past this the other end has stopped reading, and what a later message supersedes is not sent.
+_CONGESTED_BYTES = 1 << 20
+
+
+def pair() -> tuple[socket.socket, socket.socket]:
+    ends = socket.socketpair()
+    for end in ends:
+        with suppress(OSError):  # the system's limit may be lower
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _BUFFER_BYTES)
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _BUFFER_BYTES)
+        if end.family in (socket.AF_INET, socket.AF_INET6):  # Windows
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return ends
+
+
+def encode(message: object) -> bytes:
+    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return _LENGTH.pack(len(body)) + body
+
+
+def decode(buffer: bytearray) -> list[object]:
+    """Takes the whole messages out of `buffer`."""
+    messages, start = [], 0
+    while len(buffer) >= start + _LENGTH.size:
+        end = start + _LENGTH.size + _LENGTH.unpack_from(buffer, start)[0]
+        if end > len(buffer):
+            break
+        messages.append(pickle.loads(buffer[start + _LENGTH.size : end]))
+        start = end
+    del buffer[:start]
+    return messages
+
+
+class Link:
+    """The end in a frame loop, which looks in when it is ready. Until `connect` it is silent."""
+
+    def __init__(self) -> None:
+        self._socket: socket.socket | None = None
+        self._incoming, self._outgoing = bytearray(), bytearray()
+        self._scratch = memoryview(bytearray(1 << 18))
+
+    @property
+    def is_congested(self) -> bool:
+        return len(self._outgoing) > _CONGESTED_BYTES
+
+    def connect(self, end: socket.socket | None) -> None:
+        if self._socket:
+            self._socket.close()
+        if end:
+            end.setblocking(False)
+        self._socket, self._incoming, self._outgoing = end, bytearray(), bytearray()
+
+    def send(self, message: object) -> None:
+        if self._socket:
+            self._outgoing += encode(message)
+            self._flush()
+
+    def receive(self) -> list[object]:
+        self._flush()
+        incoming = self._incoming
+        try:
+            while self._socket and (count := self._socket.recv_into(self._scratch)):
+                incoming += self._scratch[:count]
+        except BlockingIOError:
+            return decode(incoming)
+        except OSError:
+            pass
+        self.connect(None)
+        return decode(incoming)
+
+    def _flush(self) -> None:
+        if self._socket and self._outgoing:
+            # A closed line is noticed by `receive`.
+            with suppress(OSError):
+                del self._outgoing[: self._socket.send(self._outgoing)]
+
+
+class Line(asyncio.Protocol):
+    """The desk's end."""
+
+    def __init__(self, on_message: Callable[[object], None]) -> None:
+        self._on_message = on_message
+        self._transport: asyncio.WriteTransport | None = None
+        self._incoming = bytearray()
+
+    @property
+    def is_clear(self) -> bool:
+        transport = self._transport
+        return transport is not None and transport.get_write_buffer_size() < _CONGESTED_BYTES
+
+    def send(self, message: object) -> None:
+        if self._transport and not self._transport.is_closing():
+            self._transport.write(encode(message))
+
+    def close(self) -> None:
+        if self._transport:
+            self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        assert isinstance(transport, asyncio.WriteTransport)
+        self._transport = transport
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._transport = None
+
+    def data_received(self, data: bytes) -> None:
+        self._incoming += data
+        for message in decode(self._incoming):
+            # Each on its own, so that a fault in one cannot close the line.
+            asyncio.get_running_loop().call_soon(self._on_message, message)

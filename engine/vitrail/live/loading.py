@@ -1,0 +1,125 @@
+"""The stage's side of warming: takes in programs between frames, a little at a time."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from vitrail.glsl.errors import explain
+from vitrail.glsl.program import Source
+from vitrail.glsl.shader import Sampler, Shader
+from vitrail.live.messages import Load, Loaded, Warm
+from vitrail.media.pictures import pixels_for
+from vitrail.problem import Problem
+from vitrail.render.frame import Renderer
+from vitrail.render.grouping import Fusion
+from vitrail.render.plan import single_step_trials
+from vitrail.render.programs import CompileError, Trial
+
+# What is drawn must stay the same for this long before it is worth a fused program.
+_SETTLED_S = 0.4
+
+
+@dataclass
+class _Arriving:
+    load: Load
+    trials: list[Trial]
+    pictures: "dict[Sampler, Future[Any]]"
+
+
+class Loader:
+    def __init__(self, renderer: Renderer, send: Callable[[object], None]) -> None:
+        self._renderer, self._gpu, self._send = renderer, renderer.gpu, send
+        self.shaders: dict[str, Shader] = {}
+        self._arriving: dict[str, _Arriving] = {}
+        self._warmed: list[Trial] = []
+        self._asked: set[Source] = set()
+        self._decoder = ThreadPoolExecutor(1)
+        self._shape: object = None
+        self._settles: float | None = None
+        self._last_fused_s = 0.0
+
+    def take(self, load: Load) -> None:
+        samplers = {each for step in load.shader.passes for each in step.samplers}
+        pictures = {
+            each: self._decoder.submit(pixels_for, each)
+            for each in samplers
+            if each.source in ("picture", "image")
+        }
+        self._arriving[load.path] = _Arriving(load, list(load.trials), pictures)
+
+    def take_warmed(self, warm: Warm) -> None:
+        self._warmed += warm.trials
+
+    def drop(self, paths: list[str]) -> None:
+        for path in paths:
+            self.shaders.pop(path, None)
+            self._arriving.pop(path, None)
+
+    def desk_joined(self) -> None:
+        self._asked.clear()
+        self._shape = None
+        self._send(Warm(single_step_trials(self._renderer.size)))
+
+    def held(self) -> list[Shader]:
+        return [*self.shaders.values(), *(each.load.shader for each in self._arriving.values())]
+
+    def in_play_is_arriving(self) -> bool:
+        return any(unit.path in self._arriving for unit in self._renderer.signals.show.units())
+
+    def step(self, period_s: float, is_strained: bool) -> bool:
+        """Loads at most one program or picture. True if a shader that is in play has changed."""
+        if self._arriving:
+            in_play = {unit.path for unit in self._renderer.signals.show.units()}
+            for path in sorted(self._arriving, key=lambda path: path not in in_play):
+                if all(each.done() for each in self._arriving[path].pictures.values()):
+                    return self._advance(self._arriving[path]) and path in in_play
+        # On a driver with no cache a fused program costs frames, so it must be needed.
+        elif self._warmed and (is_strained or self._last_fused_s < 2 * period_s):
+            started = time.perf_counter()
+            try:
+                self._gpu.programs.try_out(self._warmed.pop(0))
+                self._renderer.replan()
+            except CompileError:
+                pass  # the failure is cached, and the smaller programs go on standing in
+            self._last_fused_s = time.perf_counter() - started
+        return False
+
+    def ask_for_fused(self, now: float) -> None:
+        """Once the picture's structure is at rest, has the probe try the programs that suit it."""
+        renderer = self._renderer
+        shape = (renderer.signals, renderer.signals.shape(), dict(renderer.scales))
+        if shape != self._shape:
+            self._shape, self._settles = shape, now + _SETTLED_S
+        elif self._settles is not None and now > self._settles:
+            self._settles = None
+            is_fading = any(layer.launches[1:] for layer in renderer.signals.show.layers)
+            levels = [Fusion.WHOLE] * (not is_fading) + [Fusion.MIXER, Fusion.LAYERS]
+            trials = {x.source: x for level in levels for x in renderer.trials(level)}
+            new = [x for x in trials if not self._gpu.programs.has(x) and x not in self._asked]
+            # Only the latest wishes are remembered, so a program that was released can come back.
+            self._asked = set(trials)
+            self._warmed = self._warmed[-64:]
+            if new:
+                self._send(Warm([trials[source] for source in new]))
+
+    def _advance(self, arriving: _Arriving) -> bool:
+        load, problem = arriving.load, None
+        try:
+            if arriving.pictures:
+                sampler, pixels = arriving.pictures.popitem()
+                self._gpu.images.put(sampler, pixels.result())
+            elif arriving.trials:
+                self._gpu.programs.try_out(arriving.trials.pop())
+        except CompileError as error:
+            problem = explain(str(error), load.shader)
+        except Problem as error:
+            problem = error
+        if not problem and (arriving.pictures or arriving.trials):
+            return False
+        del self._arriving[load.path]
+        if not problem:
+            self.shaders[load.path] = load.shader
+        self._send(Loaded(load.path, load.serial, problem))
+        return not problem

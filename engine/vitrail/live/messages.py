@@ -1,0 +1,181 @@
+"""What the processes of a running show say to each other, besides a Show, Changes and Sound."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from vitrail.param import Value
+from vitrail.problem import Problem
+from vitrail.settings import Settings
+
+if TYPE_CHECKING:
+    import socket
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from vitrail.glsl.shader import Shader
+    from vitrail.render.programs import Trial
+    from vitrail.show.model import Show
+
+Size = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What `vitrail play` was asked for."""
+
+    settings: Settings
+    target: str | None = None
+    sets: tuple[str, ...] = ()
+    window: Size | None = None
+    size: Size | None = None
+    fps: float | None = None
+    headless: bool = False
+    considerate: bool = False  # never cover the only screen unasked
+    browser: bool = True
+    fresh: bool = False
+    restore: int = 0
+    blackout: bool = False
+
+
+class Screen(NamedTuple):
+    name: str
+    x: int
+    y: int
+    width: int
+    height: int
+    primary: bool = False
+    rate_hz: float = 0.0
+    mirrored: bool = False
+
+    def __str__(self) -> str:
+        rate = f" at {self.rate_hz:.4g} Hz" if self.rate_hz else ""
+        notes = ", primary" * self.primary + ", mirrored" * self.mirrored
+        return f"{self.name} ({self.width}x{self.height}{rate}{notes})"
+
+
+# From the supervisor.
+
+
+class Connect(NamedTuple):
+    """A new line between the desk and the stage or the curtain."""
+
+    peer: str
+    socket: "socket.socket"
+
+
+class StageDied(NamedTuple):
+    by_itself: bool  # it crashed or hung; nobody ended it
+
+
+class Quit(NamedTuple):
+    """In either direction. With a problem, the show could not start."""
+
+    problem: Problem | None = None
+
+
+# From the desk.
+
+
+class Placement(NamedTuple):
+    screen: Screen
+    window: Size | None = None  # None covers the screen
+    on_top: bool = False
+
+
+class Epoch(NamedTuple):
+    """The `perf_counter` reading at which show time was 0."""
+
+    seconds: float
+
+
+class Load(NamedTuple):
+    """A shader that the probe has drawn."""
+
+    path: str
+    serial: int
+    shader: "Shader"
+    trials: "list[Trial]"
+    seconds_per_megapixel: float
+
+
+class Drop(NamedTuple):
+    paths: list[str]
+
+
+class Warm(NamedTuple):
+    """Programs that the stage wants the probe to draw first, and the answer: those that it drew."""
+
+    trials: "list[Trial]"
+
+
+class Samples(NamedTuple):
+    samples: "NDArray[np.float32]"
+    rate: int
+    first_at: float
+
+
+class WantPreview(NamedTuple):
+    private: bool
+    show: "Show | None" = None  # of the private preview, if it has changed
+
+
+# From the stage and the curtain.
+
+
+class Hello(NamedTuple):
+    """What a stage already holds when a desk joins it."""
+
+    show: "Show | None"
+    epoch_s: float
+    placement: Placement | None
+
+
+class Loaded(NamedTuple):
+    path: str
+    serial: int
+    problem: Problem | None = None
+
+
+class Drawing(NamedTuple):
+    paths: frozenset[str]
+    canvas: Size
+
+
+class Status(NamedTuple):
+    values: dict[str, Value]
+
+
+class Modulated(NamedTuple):
+    numbers: dict[tuple[str, int], float]
+
+
+class Log(NamedTuple):
+    level: int
+    text: str
+
+
+class Key(NamedTuple):
+    name: str
+    down: bool
+
+
+class Pointer(NamedTuple):
+    address: str
+    value: Value
+
+
+class Wish(NamedTuple):
+    """What the keys of the output window ask of its placement."""
+
+    what: Literal["toggle", "leave"]
+
+
+class Preview(NamedTuple):
+    private: bool
+    size: Size
+    rgba: bytes  # bottom row first
+
+
+class Screens(NamedTuple):
+    screens: tuple[Screen, ...]

@@ -1,0 +1,118 @@
+"""The process that draws a shader before the stage does. If it crashes or hangs, only it is lost;
+if not, the driver's cache spares the stage most of the compiling."""
+
+import io
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from vitrail.glsl.fuse import alone
+from vitrail.live.child import Lifeline
+from vitrail.live.messages import Size, Warm
+from vitrail.live.prober import Entry, Tried, Try
+from vitrail.problem import Problem
+from vitrail.render.gpu import Gpu, headless
+from vitrail.render.grouping import Fusion
+from vitrail.render.offline import Offline
+from vitrail.render.plan import Draw
+from vitrail.render.programs import CompileError, Trial
+from vitrail.show.library import Library, stem
+from vitrail.target import library_for, open_shader
+
+_FIRST_SIZE = (96, 54)
+_UNGUARDED = ["/master/flash_guard=off"]
+_THUMBNAIL = (240, 135)
+# A draw shorter than this is mostly overhead, and says little about a larger picture.
+_MEASURABLE_S = 0.003
+# The governor can go down to a sixteenth of the pixels. Past this, even that would stop the show.
+MAX_FRAME_S = 8.0
+
+
+def main(lifeline: Lifeline, niceness: int) -> None:
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    gpu, library = headless(), library_for(Path(), own=False)
+    while True:
+        job = lifeline.pipe.recv()
+        try:
+            lifeline.pipe.send(_answer(gpu, library, job))
+        except Problem as problem:
+            lifeline.pipe.send(problem)
+        if isinstance(job, Try):
+            library.loaded.pop(job.path, None)
+        gpu.trim([], [])
+
+
+def _answer(gpu: Gpu, library: Library, job: Warm | Try | str) -> Warm | Tried | Entry:
+    if isinstance(job, Warm):
+        return Warm([trial for trial in job.trials if _passes(gpu, trial)])
+    if isinstance(job, str):
+        shader = library.read(job)
+        return Entry(stem(job), shader.role, shader.description, shader.categories)
+    library.loaded[job.path] = library.read(job.path)
+    opened = open_shader(library, Path(job.path).name, job.path)
+    return _try(Offline(gpu, opened, _FIRST_SIZE, _UNGUARDED, Fusion.STEPS), job)
+
+
+def _passes(gpu: Gpu, trial: Trial) -> bool:
+    with suppress(CompileError):
+        gpu.programs.try_out(trial)
+        gpu.ctx.finish()
+        return True
+    return False
+
+
+def _try(offline: Offline, job: Try) -> Tried:
+    renderer, shader = offline.renderer, offline.board.library.load(job.path)
+    try:
+        offline.draw(2.0)
+        cost = _cost(offline, job.path, job.canvas)
+        if (frame_s := cost * job.canvas[0] * job.canvas[1] / 1e6) > MAX_FRAME_S:
+            raise Problem(f"it is too slow to play here: {frame_s:.0f} s for one frame.", job.path)
+        thumbnail = _thumbnail(offline) if job.thumbnail else b""
+        renderer.resize(job.canvas)
+        own = {alone(step).source for step in shader.passes}
+        trials = {x.source: x for x in renderer.trials(Fusion.STEPS) if x.source in own}
+        passed = [trial for trial in trials.values() if _passes(renderer.gpu, trial)]
+        return Tried(shader, passed, cost, thumbnail)
+    finally:
+        offline.release()
+
+
+def _cost(offline: Offline, path: str, canvas: Size) -> float:
+    """Seconds per megapixel, of this shader's passes alone."""
+    ctx, size = offline.renderer.gpu.ctx, _FIRST_SIZE
+    spans: list[float] = []
+    mark = 0.0
+
+    def note(draw: Draw) -> None:
+        nonlocal mark
+        ctx.finish()
+        if any(node.unit and node.unit.path == path for node in draw.planned.nodes):
+            spans[-1] += time.perf_counter() - mark
+        mark = time.perf_counter()
+
+    while True:
+        spans.clear()
+        for _ in range(3):
+            ctx.finish()
+            spans.append(0.0)
+            mark = time.perf_counter()
+            offline.draw(offline.now + 1 / 60, after=note)
+        if min(spans) > _MEASURABLE_S or size[0] * size[1] * 4 > canvas[0] * canvas[1]:
+            return min(spans) / (size[0] * size[1] / 1e6)
+        size = (size[0] * 2 + 1, size[1] * 2 + 1)
+        offline.renderer.resize(size)
+
+
+def _thumbnail(offline: Offline) -> bytes:
+    offline.renderer.resize(_THUMBNAIL)
+    # A few frames, for feedback to build up.
+    for _ in range(4):
+        offline.draw(offline.now + 1 / 20)
+    jpeg = io.BytesIO()
+    Image.fromarray(offline.renderer.read()).save(jpeg, "JPEG", quality=80)
+    return jpeg.getvalue()

@@ -1,0 +1,113 @@
+"""Applies saved files to the running show."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from watchfiles import Change, awatch
+
+from vitrail.control.surfaces import Surfaces
+from vitrail.live.shows import Shows
+from vitrail.live.warming import Warming
+from vitrail.problem import Problem
+from vitrail.show.board import Board
+
+log = logging.getLogger(__name__)
+
+MAX_FOLDERS = 1000
+# Changes count as one save until this long has passed without another.
+_QUIET_MS = 60
+# Half a show file may be a valid show, so it is given longer to be whole.
+_SHOW_QUIET_S = 0.25
+
+
+class Watcher:
+    def __init__(self, board: Board, shows: Shows, warming: Warming, surfaces: Surfaces) -> None:
+        self._board, self._shows, self._warming, self._surfaces = board, shows, warming, surfaces
+        self.on_library_change: Callable[[set[str]], None] = lambda paths: None
+        self._reloading: asyncio.TimerHandle | None = None
+        self._stamps: dict[Path, object] = {}
+
+    async def run(self) -> None:
+        """Folders are watched, not files, since many editors save by renaming a new file."""
+        while True:
+            await self._rescan(set())
+            watched = self._folders()
+            try:
+                async for changes in awatch(
+                    *watched,
+                    watch_filter=None,
+                    recursive=False,
+                    debounce=400,
+                    step=_QUIET_MS,
+                    rust_timeout=300,
+                    yield_on_timeout=True,
+                    ignore_permission_denied=True,
+                ):
+                    await self._apply(changes)
+                    if self._folders() != watched:
+                        break
+            except (OSError, RuntimeError) as error:
+                log.warning("Files cannot be watched just now: %s", error)
+                await asyncio.sleep(5)
+
+    def add(self, path: Path) -> None:
+        """Takes in a file at once. Its folder may be too new to be watched."""
+        self._board.library.rescan()
+        self._board.library.loaded.pop(str(path), None)
+        self._warming.refresh(self._warming.files().get(path, set()))
+        self._warming.retry_refused()
+        self.on_library_change({str(path)})
+
+    def _folders(self) -> set[str]:
+        files = (*self._warming.files(), *self._surfaces.files(), self._shows.path)
+        own = {str(file.parent) for file in files if file}
+        wanted = own | set(sorted(self._board.library.visited, key=len)[:MAX_FOLDERS])
+        return set(filter(os.path.isdir, wanted))
+
+    async def _apply(self, changes: set[tuple[Change, str]]) -> None:
+        board, readers = self._board, self._warming.files()
+        paths = {Path(path) for _, path in changes} | self._missed(readers)
+        if paths.intersection(self._surfaces.files()) or any(x.suffix == ".toml" for x in paths):
+            self._surfaces.reload()
+            self._shows.list_shows()
+        if self._shows.path in paths:
+            if self._reloading:
+                self._reloading.cancel()
+            self._reloading = asyncio.get_running_loop().call_later(_SHOW_QUIET_S, self._reload)
+        # A deleted shader plays on: its editor may be about to put it back.
+        edited = {x for path in paths if path.exists() for x in readers.get(path, ())}
+        for path in map(str, paths):
+            if Path(path) not in readers:
+                board.library.loaded.pop(path, None)
+        if edited:
+            self._warming.refresh(edited)
+        listed = {x for x in paths if x.suffix.lower() in board.library.loaders or x.is_dir()}
+        if listed or any(kind is Change.deleted for kind, _ in changes):
+            await self._rescan(set(map(str, listed)))
+        if any(kind is Change.added and Path(x) in listed - set(readers) for kind, x in changes):
+            self._warming.retry_refused()
+
+    def _missed(self, readers: dict[Path, set[str]]) -> set[Path]:
+        """Files that changed while the watch was being set up again."""
+        before, self._stamps = self._stamps, {}
+        for path in filter(None, (*readers, self._shows.path)):
+            try:
+                status = path.stat()
+                self._stamps[path] = (status.st_mtime_ns, status.st_size)
+            except OSError:
+                self._stamps[path] = None
+        return {path for path, stamp in self._stamps.items() if before.get(path, stamp) != stamp}
+
+    async def _rescan(self, changed: set[str]) -> None:
+        library = self._board.library
+        library.index = await asyncio.to_thread(library.scan)
+        self.on_library_change(changed)
+
+    def _reload(self) -> None:
+        try:
+            self._shows.reload()
+        except Problem as problem:
+            log.error("%s The show plays on as it was.", problem)

@@ -1,6 +1,7 @@
 """All that the desk hears of the music: the audio input, MIDI clock and Link."""
 
 import asyncio
+import contextlib
 import logging
 import time
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from vitrail.control.audio.live import LiveInput
 from vitrail.control.audio.process import Report
 from vitrail.control.clock import link
 from vitrail.control.clock.midi import MidiClock
+from vitrail.problem import Problem
 from vitrail.settings import Settings
 from vitrail.show import tempo
 from vitrail.show.board import Board
@@ -24,7 +26,11 @@ class Music:
     """Raises Problem for an audio input, or a Link, that is not there."""
 
     def __init__(
-        self, board: Board, settings: Settings, send_sound: Callable[[Sound], None]
+        self,
+        board: Board,
+        settings: Settings,
+        send_sound: Callable[[Sound], None],
+        is_restart: bool = False,
     ) -> None:
         self._board, self._settings, self._send_sound = board, settings, send_sound
         # Given the samples, their rate, and the `perf_counter` time of the first.
@@ -32,7 +38,10 @@ class Music:
         if settings.link:
             link.session_type()
         self._midi = MidiClock(board)
-        self.audio = LiveInput(board, settings.audio, self._hear, lambda: bool(self.on_samples))
+        self.audio = LiveInput(board, self._hear, lambda: bool(self.on_samples))
+        # In mid-show, an input that is unplugged just now is waited for.
+        with contextlib.suppress(Problem) if is_restart else contextlib.nullcontext():
+            self.audio.start_with(settings.audio)
         self._following = "manual"
         self._report()
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from vitrail.param import choice, number, trigger, whole
+from vitrail.param import choice, number, switch, trigger, whole
 from vitrail.show import tempo
 from vitrail.show.control import Control, Section, command, stored
 from vitrail.show.model import BEAT, Clock
@@ -25,6 +25,8 @@ _SHORTEST_SLEW_S = 0.2
 _STORED = stored("/tempo", tempo.FIELDS)
 _BPM = Control(tempo.FIELDS["bpm"], "/tempo/bpm", clock=BEAT, clock_scale=1 / 60)
 _SLEW = Control(number(0, -1, 1), tempo.SLEW)
+# Tapping takes over for tonight; the source that the show saves stays as it was chosen.
+_TAKEN_OVER = Control(switch(False), "/tempo/taken_over")
 _FOLLOWING = choice("manual", ("manual", *tempo.SOURCES), "What sets the beat just now.")
 
 
@@ -44,8 +46,6 @@ class Conductor:
         self._taps = Beats(16, jitter_s=0.02)
         self._sent = Beats(32, jitter_s=0.001)
         self._heard: dict[str, float] = {}  # until when each source counts as present
-        # Tapping takes over for tonight; the show's saved source stays as it was chosen.
-        self._taken_over = False
         # The VJ's corrections to the source that was last followed.
         self._corrected, self._span, self._times, self._shift = "", 1.0, 1.0, 0.0
 
@@ -78,8 +78,8 @@ class Conductor:
 
     @property
     def chosen(self) -> str:
-        saved = self._board.show.values.get("/tempo/source", "auto")
-        return "manual" if self._taken_over else str(saved)
+        values = self._board.show.values
+        return "manual" if values.get(_TAKEN_OVER.key) else str(values.get("/tempo/source", "auto"))
 
     @property
     def following(self) -> str:
@@ -108,13 +108,15 @@ class Conductor:
         self._move(grid)
 
     def _choose(self, source: str) -> None:
-        self._taken_over, self._corrected = False, ""
+        self._corrected = ""
+        self._board.store(_TAKEN_OVER, False)
         self._board.history.note_write("/tempo/source")
         self._board.store(_STORED["source"], source)
 
     def _set_bpm(self, bpm: float) -> None:
         # A program that sends beats may well send its tempo too.
-        self._taken_over |= self.following not in ("manual", "osc")
+        if self.following not in ("manual", "osc"):
+            self._board.store(_TAKEN_OVER, True)
         self._board.history.note_write(_BPM.key)
         self._move(self._grid.with_rate(bpm / 60, self._board.now), bpm)
 
@@ -127,7 +129,7 @@ class Conductor:
 
     def _tap(self) -> None:
         if line := self._taps.add(self._board.now):
-            self._taken_over = True
+            self._board.store(_TAKEN_OVER, True)
             self._move(self._nearest(Clock(0.0, _clamped(60 / line.period) / 60, line.at), 1))
 
     def _count(self, count: int | None) -> None:

@@ -43,10 +43,10 @@ def mixer(name="Booth Mixer"):
 
 
 class Desk:
-    def __init__(self, audio):
+    def __init__(self, audio, is_restart=False):
         self.board, _ = bare_board(time.perf_counter)
         self.sounds = []
-        self.music = Music(self.board, Settings(audio=audio), self.sounds.append)
+        self.music = Music(self.board, Settings(audio=audio), self.sounds.append, is_restart)
 
     @asynccontextmanager
     async def running(self):
@@ -124,9 +124,7 @@ def test_the_input_and_its_trim_change_live(jack, tmp_path, caplog):
 
 def test_a_pulled_input_falls_silent_and_comes_back(jack, caplog):
     async def play():
-        with mixer():
-            desk = Desk("booth")
-        async with desk.running():
+        async with Desk("booth", is_restart=True).running() as desk:
             for _ in range(2):
                 await desk.until(lambda: desk.board.get(STATE) == "lost")
                 with mixer():

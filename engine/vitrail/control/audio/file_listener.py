@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vitrail.control.audio import controls
 from vitrail.control.audio.analysis import Analyser
+from vitrail.control.audio.levels import gain_of
 from vitrail.show.board import Board
 from vitrail.show.sound import RATE, Samples, Sound
 
@@ -23,7 +23,7 @@ class FileListener:
 
     def listen(self, board: Board, seconds: float) -> Sound:
         """Hears all up to `seconds`, so a moment looks the same from any start and frame rate."""
-        self._analyser.levels.gain = controls.gain(board)
+        self._analyser.levels.gain = gain_of(board.show.values)
         while (wanted := round(seconds * RATE) - self._heard) > 0:
             for given, pulse in self._analyser.add(self._take(min(wanted, RATE))):
                 with board.at(given):

@@ -2,9 +2,12 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from vitrail.control.audio.spectrum import HOP_S
+from vitrail.param import Value
+from vitrail.show.sound import FIELDS
 
 _RELEASE = math.exp(-HOP_S / 0.12)
 _PEAK_RELEASE = math.exp(-HOP_S / 1.0)
@@ -18,15 +21,19 @@ _KNEE = 2.0
 _MOST_GAIN = 4.0  # full scale is at least this far above the gate
 
 
-@dataclass(frozen=True)
-class Gain:
-    trim_db: float = 0.0
-    gate_db: float = -60.0
+class Gain(NamedTuple):
+    trim_db: float
+    gate_db: float
+
+
+def gain_of(values: Mapping[str, Value]) -> Gain:
+    """What a show's values say."""
+    return Gain(*(x.numbers(values.get(f"/audio/{n}", x.default))[0] for n, x in FIELDS.items()))
 
 
 class Levels:
     def __init__(self) -> None:
-        self.gain = Gain()
+        self.gain = gain_of({})
         self.bands = [0.0] * 4
         self.scale = 0.0  # times a sample, it gives 1 for the RMS of the loud parts
         self._peaks = [0.0] * 4

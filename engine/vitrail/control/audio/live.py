@@ -3,15 +3,17 @@
 import asyncio
 import contextlib
 import logging
+import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from vitrail.control.audio import controls
+from vitrail.control.audio.levels import gain_of
 from vitrail.control.audio.process import DEFAULT, Listener, Orders, Report, choose, input_names
 from vitrail.param import text, trigger
 from vitrail.problem import Problem
+from vitrail.show import fields
 from vitrail.show.board import Board
 from vitrail.show.control import Control, command
 from vitrail.show.sound import Sound
@@ -20,6 +22,8 @@ log = logging.getLogger(__name__)
 
 OFF = "off"
 _INPUT = text(OFF, "The audio input: part of its name, `default` or `off`.")
+# A live choice goes into the show, where the stage keeps it through a restart of the desk.
+_KEPT = Control(_INPUT, "/audio/input")
 _TICK_S = 1 / 30
 _LATE_S, _FADE_S = 0.15, 0.5
 _STARTING_S, _HUNG_S = 20.0, 3.0
@@ -30,7 +34,6 @@ class LiveInput:
     def __init__(
         self,
         board: Board,
-        wanted: str,
         on_report: Callable[[Report], None],
         wants_samples: Callable[[], bool],
     ) -> None:
@@ -44,9 +47,7 @@ class LiveInput:
         self._sound: Sound | None = None  # the last one heard, until it has faded
         self._heard_at = self._give_up_at = self._retry_at = 0.0
         self._state = OFF
-        if wanted and wanted.casefold() != OFF:
-            self._open_first(wanted)
-        controls.publish(board)
+        self._report(Sound())
         scan = trigger("Looks for audio inputs, and lists them as the choices of /audio/input.")
         board.tree.add("/audio/scan", command(scan, self._scan))
         self._publish()
@@ -63,21 +64,25 @@ class LiveInput:
             looking.cancel()
             self._stop()
 
-    def _open_first(self, wanted: str) -> None:
-        path = Path(wanted).expanduser()
-        if path.is_file():
+    def start_with(self, wanted: str) -> None:
+        """A device or a file. If it raises a Problem and still runs, it keeps trying that one."""
+        if wanted.strip().casefold() in ("", OFF):
+            return
+        path, self.name = Path(wanted).expanduser(), wanted
+        if os.path.isfile(path):  # noqa: PTH113 (pathlib raises for a name that is too long)
             from vitrail.media.sound_file import read_blocks
 
-            next(read_blocks(path))
             self._file, self.name = path.resolve(), path.name
-            return
-        try:
+            next(read_blocks(path))
+        else:
             self._names = input_names()
-            self.name = choose(wanted, self._names)
-        except Problem:
-            if path.suffix[1:].isalnum() and " " not in path.suffix:
+            try:
+                self.name = choose(wanted, self._names)
+            except Problem:
+                if not path.suffix[1:].isalnum():
+                    raise
                 raise Problem("there is no such sound file or audio input.", wanted) from None
-            raise
+        self._publish()
 
     def _publish(self) -> None:
         file = [self._file.name] if self._file else []
@@ -117,16 +122,17 @@ class LiveInput:
             self._stop()
             self.name, self._retry_at = name, 0.0
             self._set_state(OFF)
-            self._board.touch()
+            self._board.store(_KEPT, name)
 
     def _keep_listening(self) -> None:
         now = time.perf_counter()
+        self._switch(str(self._board.show.values.get(_KEPT.key, self.name)))
         if self.listener and now > self._give_up_at:
             self._lose(Problem(f'the audio input "{self.name}" does not answer.'))
         if self.name == OFF or now < self._retry_at:
             return
         source = self._file if self._file and self._file.name == self.name else self.name
-        orders = Orders(source, controls.gain(self._board), self._wants_samples())
+        orders = Orders(source, gain_of(self._board.show.values), self._wants_samples())
         if self.listener is None:
             self._start(orders)
         elif now < self._heard_at + _LATE_S:  # one that does not read must not fill the pipe
@@ -167,7 +173,7 @@ class LiveInput:
         if self._state == "lost":
             self._retry_at = time.perf_counter() + _RETRY_S
         else:
-            log.warning("%s Vitrail keeps trying it.", problem)
+            log.warning("No sound, but still trying: %s", problem)
             self._set_state("lost")
 
     def _stop(self) -> None:
@@ -187,4 +193,8 @@ class LiveInput:
             sound = sound.faded(max(1 - late_s / _FADE_S, 0.0))
             self._on_report(Report(sound, [], None, 0.0))
             self._sound = self._sound if late_s < _FADE_S else None
-        controls.report(self._board, sound)
+        self._report(sound)
+
+    def _report(self, sound: Sound) -> None:
+        for name, level in zip(fields.BANDS, sound.bands, strict=True):
+            self._board.report(f"/status/audio/{name}", round(level, 3), f"The input's {name}.")

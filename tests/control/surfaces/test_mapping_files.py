@@ -128,6 +128,13 @@ def test_any_mapping_is_refused_or_plays_any_message(board, controls, messages):
         player.release()
 
 
+def test_the_manuals_example_is_right(board):
+    page = (Path(__file__).parents[3] / "docs" / "controllers.md").read_text(encoding="utf-8")
+    mapping = read_mapping(page.split("```toml")[1].split("```")[0], Path("m.toml"))
+    check_mapping(mapping, board)
+    assert len(mapping.bindings) == 10
+
+
 def test_a_file_as_windows_saves_it(open_desk):
     desk = open_desk("\ufeff" + KEY.format("Shift + X", "/Master/Freeze").replace("\n", "\r\n"))
     desk.press("shift+x")

@@ -3,6 +3,7 @@ import tomllib
 import pytest
 
 from tests.rig.midi import cc, click, note, sweep, tap
+from vitrail.control.mapping import learning
 from vitrail.control.mapping.shelf import own_folder
 from vitrail.problem import Problem
 
@@ -105,3 +106,13 @@ def test_nothing_is_lost_when_it_cannot_be_saved(open_desk, caplog):
     desk.press("j", "k")
     assert desk.file.read_text() == "[[half an edit" and "not saved" in caplog.text
     assert desk.get("/master/freeze") and desk.get("/learn") == ""
+
+
+def test_a_forgotten_learn_lapses(open_desk, monkeypatch):
+    monkeypatch.setattr(learning, "ARMED_S", 0.01)
+    desk, armed = open_desk(), []
+    desk.loop.call_soon(desk.set, "/learn", "/master/freeze")
+    desk.loop.call_soon(lambda: armed.append(desk.get("/learn")))
+    desk.until(lambda: armed and not desk.get("/learn"))
+    desk.press("b")
+    assert armed == ["/master/freeze"] and desk.get("/master/blackout")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from vitrail.control.mapping.model import KEY_NAMES, MIDI_KINDS, WHOLE_CHANNEL, key_name
+from vitrail.control.mapping.model import KEY_NAMES, MIDI_KINDS, WHOLE_CHANNEL, is_key, key_name
 from vitrail.problem import Problem, suggest
 from vitrail.tomlfile import Table
 
@@ -81,7 +81,7 @@ def _key(written: str) -> str:
         raise Problem(f'"{name}" belongs to the window. Choose another key.')
     if not set(held) <= {"ctrl", "alt", "shift"}:
         raise Problem("the modifiers are ctrl, alt and shift.")
-    if len(key) != 1 and key not in KEY_NAMES:
+    if not is_key(key):
         mend = suggest(key, KEY_NAMES) or f" Named keys: {', '.join(sorted(KEY_NAMES))}."
         raise Problem(f'there is no key "{key[:40]}".{mend}')
     return name

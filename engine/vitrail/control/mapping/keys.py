@@ -4,16 +4,15 @@ import asyncio
 import contextlib
 
 from vitrail.control.mapping.learning import Learner
-from vitrail.control.mapping.model import key_name
+from vitrail.control.mapping.model import is_key, key_name
 from vitrail.control.mapping.player import Player
 from vitrail.control.traffic import Traffic
 from vitrail.show.board import Board
 
 _REPEAT_AFTER_S = 0.3
 _REPEAT_S = 0.04
-# A window that loses the focus never reports the release.
+# A release may never come, if the window or the console goes away.
 _MAX_REPEATS = 100
-_MODIFIERS = ("shift", "ctrl", "alt")
 _HELP_WIDTH = 96
 
 
@@ -28,7 +27,7 @@ class Keys:
     def key(self, typed: str, down: bool) -> None:
         name = key_name(typed[:40])
         bare = name.rpartition("+")[2]
-        if not bare or bare.lstrip("lr") in _MODIFIERS:
+        if not is_key(bare):
             return
         if self._repeating and (down or bare == next(reversed(self._down), "")):
             self._repeating.cancel()
@@ -54,8 +53,7 @@ class Keys:
         keys_by_help: dict[str, list[str]] = {}
         for _, name in self.player.inputs:
             for binding in self.player.chosen(("key", name, 0))[:1]:
-                is_bundled = "help" in binding.table.data
-                if words := (binding.help if is_bundled else binding.to):
+                if words := binding.help or binding.to:
                     keys_by_help.setdefault(words, []).append(str(name))
         lines: list[str] = []
         for words, keys in keys_by_help.items():

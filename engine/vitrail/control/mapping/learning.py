@@ -1,5 +1,7 @@
 """Learn: an address is armed, a control moves, and the pair goes into the user's own file."""
 
+import asyncio
+import contextlib
 import logging
 import re
 import tomllib
@@ -25,6 +27,8 @@ _HEADING = "# Learn saves here. Edit freely: comments are kept, and a running sh
 # What belongs to the hardware, and so outlasts a change of address.
 _OF_THE_CONTROL = ("encoding", "travel", "feedback")
 _JITTER = 2
+# A forgotten learn would take the next control, in the middle of a show.
+ARMED_S = 60.0
 
 
 class Learner:
@@ -34,6 +38,7 @@ class Learner:
         self._shelf = shelf
         self._on_saved = on_saved
         self._resting: dict[tuple[str, Place], float] = {}
+        self._lapse: asyncio.TimerHandle | None = None
         about = "Arms an address, or `ADDRESS=VALUE`, for the next control that moves; or nothing."
         board.tree.add(ADDRESS, Control(text("", about), act=self.arm, read=lambda: self.armed))
 
@@ -49,6 +54,12 @@ class Learner:
                 raise Problem(f"{address} takes text, so give it too, as {address}=NAME.")
         self.armed = f"{address}={value}" if address and has_value else address
         self._resting.clear()
+        self._board.touch()
+        if self._lapse:
+            self._lapse.cancel()
+        if self.armed:
+            with contextlib.suppress(RuntimeError):  # no loop runs
+                self._lapse = asyncio.get_running_loop().call_later(ARMED_S, self.arm, "")
 
     def offer(self, player: Player, place: Place, sent: Sequence[object]) -> str | None:
         """Learns this control if the message is a deliberate move, and says what it did."""
@@ -56,8 +67,7 @@ class Learner:
         control = self._board.tree.lookup(address)
         if control is None or not self._is_deliberate(player, place, sent, control.param):
             return None
-        self.armed = ""
-        self._board.touch()
+        self.arm("")
         label = describe(*place[:2])
         entry = _entry(player, place, sent, control.param, address, value if has_value else None)
         try:

@@ -1,6 +1,7 @@
 """A mapping as plain data: one binding for each pair of a physical control and an address."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -126,12 +127,17 @@ class Mapping:
 
 
 def squeeze(name: str) -> str:
-    """Drivers disagree about letter case, spaces and hyphens in one device's name."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    """Drivers disagree about letter case, accents, spaces and hyphens in one device's name."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
 def describe(kind: str, number: int | str) -> str:
     return kind if number == WHOLE_CHANNEL else f"{kind} {number}"
+
+
+def is_key(bare: str) -> bool:
+    """False for a modifier by itself, and for keys that no mapping can name."""
+    return len(bare) == 1 or bare in KEY_NAMES
 
 
 def key_name(name: str) -> str:

@@ -81,8 +81,7 @@ class Shelf:
         """The strongest first. What is laid over another mapping comes before it."""
         order = [*self._asked, *self._loaded]
         loaded = sorted(self._loaded.values(), key=lambda x: (not x.overlay, order.index(x.path)))
-        stems = {mapping.name for mapping in loaded if not mapping.overlay}
-        return [*loaded, *(each for each in self._bundled.values() if each.name not in stems)]
+        return [*loaded, *(each for each in self._bundled.values() if each not in loaded)]
 
     def for_port(self, port: str) -> list[Mapping]:
         chosen: list[Mapping] = []

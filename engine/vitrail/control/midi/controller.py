@@ -1,5 +1,6 @@
 """One plugged-in controller: its messages go to a player, and its lights follow the show."""
 
+import itertools
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -22,6 +23,7 @@ OnClock = Callable[[str, Sequence[int], float], None]
 # A note-off that no instrument minds. If it comes back, the port repeats whatever it is sent.
 PROBE = bytes((0x8F, 127, 85))
 _BLINK_S = 0.25
+_CLOCKS_A_BAR = 96
 # A motor is left alone for this long after a hand last moved its fader.
 _TOUCH_S = 0.25
 
@@ -35,6 +37,7 @@ class Controller:
         self._learner = learner
         self._on_clock = on_clock
         self._pairs = Pairs()
+        self._clocks = itertools.count()
         self._send: Callable[[list[bytes]], None] | None = None
         self._shown: dict[Place, tuple[int, int]] = {}  # each light's value and channel
         self._motors: dict[Place, int] = {}  # where each control was last sent to
@@ -48,8 +51,8 @@ class Controller:
         outcome: object = "not mapped"
         if data[0] in CLOCK_STATUSES:
             self._on_clock(name, data, arrived)
-            if data[0] == 0xF8:
-                return  # two dozen a beat would bury everything else in the monitor
+            if data[0] == 0xF8 and next(self._clocks) % _CLOCKS_A_BAR:
+                return  # all of them would bury everything else in the monitor
             outcome = "tempo"
         elif data == PROBE:
             self._echoes, outcome = True, "an echo"

@@ -11,6 +11,7 @@ Every role ends when its stdin closes. This file imports nothing of Vitrail's, t
 import contextlib
 import ctypes
 import faulthandler
+import importlib
 import json
 import os
 import queue
@@ -115,9 +116,11 @@ def _scan_jack() -> None:
         jack.jack_set_port_registration_callback(client, on_port, None)
         jack.jack_on_shutdown(client, on_death, None)
         jack.jack_activate(client)
-    _report(look)
-    with _watched():
-        jack.jack_client_close(client)
+    try:
+        _report(look)
+    finally:
+        with _watched():
+            jack.jack_client_close(client)
 
 
 def _report(look: Callable[[], list[list[str]]]) -> None:
@@ -145,23 +148,39 @@ def _wait_for(attempt: Callable[[], Any], excuse: str, retry_s: float) -> Any:
         try:
             with _watched():
                 return attempt()
-        except (OSError, LookupError, rtmidi.RtMidiError) as error:
+        except (OSError, rtmidi.RtMidiError) as error:
             if not said:
                 _say(excuse or " ".join(str(error).split()) or "it failed")
             said = True
         if _ended.wait(retry_s):
-            os._exit(0)
+            raise SystemExit
 
 
 def _open(api: str, client: Any, name: str, twin: int) -> None:
     def attempt() -> None:
         places = [place for place, each in enumerate(_names(api, client)) if each == name]
         if twin >= len(places):
-            raise OSError("it has gone")
+            raise SystemExit  # it has gone again, which is no news
         client.open_port(places[twin], "port")
 
     _wait_for(attempt, "", _RETRY_S)
     _say("")
+
+
+@contextlib.contextmanager
+def _own_client(api: str, is_input: bool) -> Iterator[Any]:
+    """A JACK client that leaves without a word stalls the server's other clients."""
+    with _watched():
+        client = _client(api, is_input)
+    try:
+        yield client
+    finally:
+        with _watched():
+            if is_input:
+                client.cancel_callback()
+            # For the last messages to leave, or for a last callback to have the GIL.
+            time.sleep(0.05)
+            client.delete()
 
 
 def read(api: str, name: str, twin: int) -> None:
@@ -171,37 +190,30 @@ def read(api: str, name: str, twin: int) -> None:
         if opened:
             os.write(1, RECORD.pack(time.perf_counter(), len(event[0]), bytes(event[0])))
 
-    with _watched():
-        client = _client(api, True)
-    client.ignore_types(sysex=True, timing=False, active_sense=True)
-    client.set_callback(forward)
-    _open(api, client, name, twin)
-    opened = True
-    _ended.wait()
-    with _watched():
-        client.cancel_callback()
-        time.sleep(0.02)  # lets a last callback have the GIL, or closing would wait for ever
-        client.delete()
+    with _own_client(api, True) as client:
+        client.ignore_types(sysex=True, timing=False, active_sense=True)
+        client.set_callback(forward)
+        _open(api, client, name, twin)
+        opened = True
+        _ended.wait()
 
 
 def write(api: str, name: str, twin: int, lines: Iterator[bytes]) -> None:
     """Each line holds messages in hex."""
-    with _watched():
-        client = _client(api, False)
-    _open(api, client, name, twin)
-    for line in lines:
-        messages = line.decode().split()
-        for start in range(0, len(messages), _BURST):
-            with _watched():
-                for message in messages[start : start + _BURST]:
-                    client.send_message(bytes.fromhex(message))
-            time.sleep(0.002)
-    time.sleep(0.05)  # for the last messages to leave
-    with _watched():
-        client.delete()
+    with _own_client(api, False) as client:
+        _open(api, client, name, twin)
+        for line in lines:
+            messages = line.decode().split()
+            for start in range(0, len(messages), _BURST):
+                with _watched():
+                    for message in messages[start : start + _BURST]:
+                        client.send_message(bytes.fromhex(message))
+                time.sleep(0.002)
 
 
 def main(role: str, api: str, name: str = "", twin: str = "0") -> None:
+    # On Windows, loading a DLL can hang while another thread waits on stdin.
+    importlib.import_module("rtmidi")
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def end() -> None:
@@ -216,7 +228,6 @@ def main(role: str, api: str, name: str = "", twin: str = "0") -> None:
 
     # Ctrl-C goes to the whole group, and the desk still has lights to put out.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # A JACK client that leaves without a word stalls the server's other clients.
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=end).start())
     threading.Thread(target=follow_stdin, daemon=True).start()
     try:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
-_CLOSE_S = 1.0
+_CLOSE_S = 2.0
 _FLAGS = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 

@@ -93,10 +93,14 @@ def _pass(body: str, *textures: str, when: str = "") -> Pass:
 MEASURE = _pass(
     """
     void main() {
+        vec2 size = vec2(textureSize(canvas, 0));
+        // A tap on a corner is the mean of four pixels, but would blur the cells of a tiny canvas.
+        float corner = size.y >= float(CELLS.y * 6) ? .5 : 0.;
         vec3 sum = vec3(0);
         for (int n = 0; n < 36; n++) {
-            vec2 tap = floor(gl_FragCoord.xy) + vec2(n, (n * 13 + 5) % 36) / 36. + .5 / 36.;
-            vec3 c = textureLod(canvas, tap / vec2(CELLS), 0.).rgb;
+            vec2 tap = floor(gl_FragCoord.xy) + (vec2(n, n * 13 % 36) + .5) / 36.;
+            vec2 at = floor(tap / vec2(CELLS) * size + corner) + .5 - corner;
+            vec3 c = textureLod(canvas, at / size, 0.).rgb;
             sum += c * (c * (c * .305306 + .682171) + .012523);
         }
         vt_color = vec4(sum / 36., 1);

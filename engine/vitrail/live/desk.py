@@ -15,6 +15,7 @@ from vitrail.control.music import Music
 from vitrail.control.osc import OscServer
 from vitrail.control.surfaces import Surfaces
 from vitrail.control.traffic import Traffic
+from vitrail.control.venue import Venue
 from vitrail.live import logs, messages
 from vitrail.live.autosave import Autosave
 from vitrail.live.catalogue import Catalogue
@@ -28,6 +29,7 @@ from vitrail.live.warming import Warming
 from vitrail.live.watching import Watcher
 from vitrail.problem import Problem
 from vitrail.show.model import Show
+from vitrail.show.sound import Samples
 from vitrail.target import apply_settings, open_target
 
 log = logging.getLogger(__name__)
@@ -61,6 +63,7 @@ class Desk:
         self.surfaces = Surfaces(board, self.settings, self.traffic, board.library.base)
         self.music = Music(board, self.settings, self._to_stage_if_clear)
         self.surfaces.on_clock = self.music.midi_clock
+        self._venue = Venue(board, self.settings)
         surfaces = self.surfaces
         self.osc = OscServer(
             board, self.settings, self.traffic, surfaces.osc, surfaces.osc_feedback
@@ -86,7 +89,7 @@ class Desk:
         )
         parts = (
             *(self._tick, self._warming.run, self.osc.run, self.surfaces.run, self.music.run),
-            *(self._web.run, self._watcher.run, self.catalogue.run),
+            *(self._web.run, self._venue.run, self._watcher.run, self.catalogue.run),
             lambda: self._autosave.run(self.board, self._shows),
         )
         tasks = [asyncio.create_task(_keep_going(part)) for part in parts]
@@ -131,6 +134,8 @@ class Desk:
                         self._warming.stage_crashed()
                     case messages.Quit():
                         self._stopping.set()
+            is_recording = self.board.show.values.get("/record/on")
+            self.music.on_samples = self._send_samples if is_recording else None
             # Early, since a fade that is anchored on its beat can be sent ahead of it.
             self.board.tick(lead_s=_TICK_S)
             self._flush()
@@ -158,6 +163,9 @@ class Desk:
     def _to_stage_if_clear(self, message: object) -> None:
         if self._lines["stage"].is_clear:
             self._to_stage(message)
+
+    def _send_samples(self, samples: Samples, rate: int, first_at: float) -> None:
+        self._to_stage_if_clear(messages.Samples(samples, rate, first_at))
 
     def _hear(self, message: object) -> None:
         board = self.board

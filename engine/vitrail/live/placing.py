@@ -68,8 +68,9 @@ class Placer:
 
     def resume(self, placement: Placement) -> None:
         """After the desk was restarted: the output stays where it is."""
-        self.placement, self._windowed = placement, bool(placement.window)
+        self.placement, self._windowed = None, bool(placement.window)
         self._projector = placement.screen.name if placement.on_top else ""
+        self._decide()
 
     @property
     def _is_covering(self) -> bool:
@@ -115,9 +116,8 @@ class Placer:
         if placement != self.placement:
             self.placement = placement
             log.info("Output: %s%s", "a window on " * windowed, placement.screen)
-            self._board.report(
-                "/status/output/screen", placement.screen.name, "Where the output is."
-            )
+            where = "window" if windowed else placement.screen.name
+            self._board.report("/status/output/screen", where, "The screen that the output covers.")
             self._move(placement)
 
     def _publish(self) -> None:

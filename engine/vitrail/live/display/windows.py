@@ -12,7 +12,7 @@ _WS_EX_NOACTIVATE = 0x08000000
 
 
 def screens() -> tuple[Screen, ...]:
-    paths: list[object] = getattr(Win32Screen, "_query_active_display_paths", list)()
+    paths = Win32Screen._query_active_display_paths()
     return pyglet_screens(mirrored=len(paths) > len(display().get_screens()))
 
 
@@ -24,7 +24,7 @@ def place(window: Any, placement: Placement, backdrop: bool) -> None:
     _user32.SetWindowLongW(window._hwnd, constants.GWL_STYLE, window._ws_style)
     _user32.SetWindowLongW(window._hwnd, constants.GWL_EXSTYLE, window._ex_ws_style)
     if placement.window:
-        width, height = window._client_to_window_size(width, height)
+        width, height = window._client_to_window_size_dpi(width, height)
     elif backdrop:
         height += 1  # a GL window of exactly a screen's size may take the screen over, and flicker
     order = (

@@ -15,7 +15,6 @@ from PIL import Image
 from vitrail import settings
 from vitrail.cli import options
 from vitrail.problem import Problem
-from vitrail.render.frame import SILENCE
 from vitrail.render.gpu import headless
 from vitrail.render.offline import Offline
 from vitrail.render.targets import Size
@@ -90,22 +89,20 @@ def command(
     except OSError as error:
         raise Problem(f"cannot write it: {error.strerror}.", output) from None
     finally:
-        offline.renderer.release()
+        offline.release()
 
 
 def _draw(
     offline: Offline, frames: int, start_s: float, fps: float, audio: Path | None
 ) -> Iterator[int]:
     """Yields each frame's number while the canvas holds it."""
-    listener = None
     if audio:
         from vitrail.control.audio import FileListener
 
-        listener = FileListener(audio)
+        offline.listen = FileListener(audio).listen
     with click.progressbar(range(frames), file=sys.stderr, show_pos=True, hidden=frames < 2) as bar:
         for frame in bar:
-            now = start_s + frame / fps
-            offline.draw(now, listener.listen(offline.board, now) if listener else SILENCE)
+            offline.draw(start_s + frame / fps)
             yield frame
 
 

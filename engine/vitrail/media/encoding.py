@@ -72,5 +72,6 @@ class Movie:
 
     def close(self) -> None:
         with self._container:
-            for stream in filter(None, (self._video, self._audio)):
-                self._container.mux(stream.encode(None))
+            self._container.mux(self._video.encode(None))
+            if self._audio:
+                self._container.mux(self._audio.encode(None))

@@ -113,6 +113,7 @@ def test_the_result_does_not_depend_on_the_blocks(groove, cuts):
     whole, cut = Analyser(), Analyser()
     pulses = [each for block in np.split(groove, sorted(cuts)) for each in cut.add(block)]
     assert pulses and pulses == whole.add(groove)
+    assert {type(x) for _, pulse in pulses for x in pulse} <= {int, float}  # the autosave's JSON
     assert cut.sound().bands == whole.sound().bands
     assert (cut.sound().shadertoy == whole.sound().shadertoy).all()
 

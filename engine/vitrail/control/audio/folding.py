@@ -38,7 +38,7 @@ class Folding:
         """`voices` holds onset strengths by range of pitch and by hop."""
         phases = (times / _PERIODS[:, None] * _PHASES).astype(np.intp) % _PHASES
         cells = (phases + _PHASES * np.arange(len(_PERIODS))[:, None]).ravel()
-        kept, self._now = math.exp((self._now - times[-1]) / _MEMORY_S), times[-1]
+        kept, self._now = math.exp((self._now - times[-1]) / _MEMORY_S), float(times[-1])
         weights = np.tile(voices.sum(axis=0), len(_PERIODS))
         for table, each in ((self._sums, weights), (self._counts, None)):
             table *= kept

@@ -116,3 +116,11 @@ def test_a_forgotten_learn_lapses(open_desk, monkeypatch):
     desk.until(lambda: armed and not desk.get("/learn"))
     desk.press("b")
     assert armed == ["/master/freeze"] and desk.get("/master/blackout")
+
+
+def test_a_file_with_inline_controls_stays_so(open_desk):
+    desk = open_desk('control = [\n  { key = "k", to = "/master/freeze" },  # mine\n]\n')
+    desk.set("/learn", "/layer/1/mute")
+    desk.press("j", "j", "k")
+    assert desk.get("/layer/1/mute") and desk.get("/master/freeze")
+    assert "# mine" in desk.file.read_text()

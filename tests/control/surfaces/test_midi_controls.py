@@ -111,7 +111,7 @@ def test_buttons(play):
         'note = 8, to = "/layer/1/side"',
         'cc = 9, to = "/layer/1/next"',
         'cc = 10, to = "/layer/1/mute"',
-        'program = "0-127", to = "/layer/2/scene", value = "{n}"',
+        'program = "0-127", to = "/layer/2/scene"',
     )
     fader = "/master/crossfader"
     assert send("/master/blackout", *tap(1)) and not send("/master/blackout", note(1, 9))

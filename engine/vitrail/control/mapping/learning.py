@@ -26,6 +26,7 @@ Entry = dict[str, Any]
 _HEADING = "# Learn saves here. Edit freely: comments are kept, and a running show follows.\n"
 # What belongs to the hardware, and so outlasts a change of address.
 _OF_THE_CONTROL = ("encoding", "travel", "feedback")
+_INLINE = re.compile(r"^\W*control\W*=", re.MULTILINE)  # `control = [...]`, not [[control]]
 _JITTER = 2
 # A forgotten learn would take the next control, in the middle of a show.
 ARMED_S = 60.0
@@ -181,6 +182,11 @@ def _with_entry(before: str, entry: Entry) -> str:
     for place in same:
         # A second table for the control stays, leading nowhere, for the sake of its comments.
         tables[place] = entry if place == same[0] else tables[place] | {"to": []}
+    if not same and not _INLINE.search(before):
+        # Far quicker than parsing the file for its comments, and the desk waits for this.
+        newline = "\r\n" if "\r\n" in before else "\n"
+        added = merged("", {"control": [entry]}).strip()
+        return before.rstrip() + f"\n\n{added}\n".replace("\n", newline)
     if not same:
         tables.append(entry)
     return merged(before, data)

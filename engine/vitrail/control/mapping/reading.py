@@ -77,6 +77,8 @@ def _bindings(table: Table, channel: int, lit_buttons: bool, banks: int) -> Iter
     if stride and banks == 1:
         raise table.problem("bank_step needs `banks = 2`, or more, at the top.", "bank_step")
     inputs = read_inputs(table, model.kind)
+    if model.kind == "program" and len(inputs) > 1 and not model.mode:
+        model = replace(model, mode="trigger", value="{n}")
     is_button = model.mode in BUTTON_MODES or (not model.mode and model.kind in BUTTON_KINDS)
     if feedback is None:
         feedback = "light" in table.data or model.kind == "osc" or (lit_buttons and is_button)

@@ -170,8 +170,7 @@ def _open(api: str, client: Any, name: str, twin: int) -> None:
 @contextlib.contextmanager
 def _own_client(api: str, is_input: bool) -> Iterator[Any]:
     """A JACK client that leaves without a word stalls the server's other clients."""
-    with _watched():
-        client = _client(api, is_input)
+    client = _wait_for(lambda: _client(api, is_input), "", _RETRY_S)
     try:
         yield client
     finally:

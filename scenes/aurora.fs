@@ -47,9 +47,9 @@ vec4 curtain_at(float x, int index) {
         + noise(vec2(11.0 * along + 6.0 * t, 5.0 * t + 3.0 * n));
     float presence = smoothstep(-0.5, 0.5, noise(vec2(0.9 * x - 2.0 * t, 7.7 * n + t + 0.4)));
     float level = bands(react)[index % 3];
-    float tall = height * near * (1.0 + 0.5 * rays * streak) * (1.0 + 0.35 * pulse(react));
+    float tall = height * near * (1.0 + 0.5 * rays * streak) * (1.0 + 0.2 * pulse(react));
     return vec4(hem, near * (0.04 + 1.2 * presence * presence) * (1.0 + 0.7 * rays * streak)
-        * (1.0 + level), 1.0 / max(tall, 0.02), 1.0);
+        * (1.0 + 0.4 * level), 1.0 / max(tall, 0.02), 1.0);
 }
 
 vec3 all_curtains() {

@@ -55,7 +55,7 @@ vec3 all_lights() {
         float chosen = float(fract(17.0 * chance.y + 0.25 * floor(BEAT)) < 0.25);
         float power = (0.3 + 0.12 * n) * (0.2 + 1.8 * twinkle * twinkle)
             * smoothstep(0.0, 0.1, 1.1 * density - chance.w);
-        power *= 1.0 + levels[i / 2] + 1.5 * react * chosen * swell(BEAT_PHASE);
+        power *= 1.0 + 0.6 * levels[i / 2] + 1.5 * react * chosen * swell(BEAT_PHASE);
         // Shares of the palette's three colours, which are looked up once, below.
         sum += disc * power * max(1.0 - abs(2.0 * fract(13.0 * chance.z + chance.x)
             - vec3(0.0, 1.0, 2.0)), 0.0);

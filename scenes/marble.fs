@@ -51,8 +51,11 @@ void main() {
     vec3 normal = normalize(vec3(1.2 * gloss * tilt, 1.0));
 
     vec3 color = palette_loop(palette, band) * (0.78 + 0.22 * cos(ridge) * relief);
+    // Pale hairlines, combed through the paint, keep it crisp on a large wall.
+    float vein = aa_stripes(9.0 * band + 0.15 * sin(ridge), 0.1, 13.0 * pixel);
+    color = color * (0.75 + 0.3 * color) + vein * (0.5 * color + 0.07);
     color *= 0.45 + 0.9 * max(dot(normal, vec3(-0.45, 0.55, 0.7)), 0.0);
     float shine = max(dot(normal, normalize(vec3(-0.3, 0.36, 0.88))), 0.0);
-    color += pow(shine, 60.0) * gloss * (0.8 + bands(react).z);
+    color += pow(shine, 90.0) * gloss * (1.0 + bands(react).z);
     gl_FragColor = vec4(min(color, 1.0), 1.0);
 }

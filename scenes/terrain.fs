@@ -4,7 +4,7 @@
   "CATEGORIES": ["Landscape", "3D"],
   "OPAQUE": true,
   "INPUTS": [
-    {"NAME": "speed", "TYPE": "float", "DEFAULT": 1.0, "MIN": -5.0, "MAX": 5.0,
+    {"NAME": "speed", "TYPE": "float", "DEFAULT": 0.6, "MIN": -5.0, "MAX": 5.0,
      "PHASE": "travel", "PERIOD": 512.0,
      "DESCRIPTION": "How fast the ground passes."},
     {"NAME": "height", "TYPE": "float", "DEFAULT": 0.55, "MIN": 0.0, "MAX": 1.0,

@@ -5,7 +5,7 @@
   "OPAQUE": true,
   "INPUTS": [
     {"NAME": "inputImage", "TYPE": "image"},
-    {"NAME": "strength", "TYPE": "float", "DEFAULT": 0.7, "MIN": 0.0, "MAX": 1.0,
+    {"NAME": "strength", "TYPE": "float", "DEFAULT": 0.9, "MIN": 0.0, "MAX": 1.0,
      "DESCRIPTION": "How strong a flash is."},
     {"NAME": "duration", "TYPE": "float", "DEFAULT": 0.12, "MIN": 0.02, "MAX": 0.4,
      "DESCRIPTION": "The seconds that a flash takes to die away."},

@@ -124,7 +124,7 @@ def easel(gpu, shader, *pictures, frame=None, fusion=Fusion.STEPS, **params):
         write(folder, files)
         opened = open_target(str(folder / "show.toml"))
         opened.library.loaded[str(shader.path)] = shader
-        offline = Offline(gpu, opened, size, fusion=fusion)
+        offline = Offline(gpu, opened, size, ["/master/flash_guard=0"], fusion)
         try:
             yield Easel(offline, shader).set(**params)
         finally:

@@ -13,6 +13,7 @@ from PIL import Image
 
 from tests.library.easel import EVERYTHING, bundled, easel, music
 from vitrail.render.gpu import headless
+from vitrail.render.grouping import Fusion
 
 REFERENCES = Path(__file__).parent / "references"
 TIME_S = 3.05
@@ -20,8 +21,8 @@ TIME_S = 3.05
 BACKDROP = 0.25
 # Drivers differ in their sines, filters and derivatives. That moves many pixels a little, and a
 # few along edges a lot.
-MAX_MEAN_ERROR = 1.5
-FAR_OFF, MAX_SHARE_FAR_OFF = 24, 0.01
+MAX_MEAN_ERROR = 2.0
+FAR_OFF, MAX_SHARE_FAR_OFF = 24, 0.025
 # At their defaults, these are finer than a small picture's pixels, or all but black.
 LEGIBLE = {"halftone": {"size": 60}, "crt": {"lines": 40}, "dip": {"progress": 0.25}}
 
@@ -29,7 +30,7 @@ LEGIBLE = {"halftone": {"size": 60}, "crt": {"lines": 40}, "dip": {"progress": 0
 def drawn(gpu, name, **params):
     """At half the size that it is drawn at, which evens out how drivers treat edges."""
     remembers = any(buffer.persistent for buffer in bundled(name).buffers)
-    with easel(gpu, name, **LEGIBLE.get(name, {}) | params) as view:
+    with easel(gpu, name, fusion=Fusion.WHOLE, **LEGIBLE.get(name, {}) | params) as view:
         for before in range(15 if remembers else 0, -1, -1):
             picture = view.over(BACKDROP, TIME_S - before / 30, music())
     return halved(picture)

@@ -15,7 +15,7 @@ from vitrail.check.report import Job
 
 FILES = {
     "a green.fs": flat(0, 1, 0),
-    "black.fs": flat(0, 0, 0),
+    "black.fs": flat(1, 1, 1, 0),
     "broken.fs": isf("\nnope++;"),
     "effect.fs": isf("gl_FragColor = IMG_THIS_PIXEL(inputImage);", "inputImage"),
     "late.fs": flat("TIME > 3.", 0, 0),
@@ -82,6 +82,7 @@ def test_kinds(reports):
 
 def test_black_nan_and_cost(reports):
     assert having(reports, "black") == {"black.fs"}
+    assert "OPAQUE" in reports["black.fs"]["notices"][0]
     assert having(reports, "nan") == {"nan.fs"}
     assert reports["nan.fs"]["nan"] == 0.25
     assert {"effect.fs", "more/wipe.glsl", "show.toml", "a green.fs"} < having(reports, "frame_ms")

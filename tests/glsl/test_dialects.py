@@ -110,9 +110,7 @@ def test_is_mended_for_mesa_for_a_strict_compiler_and_when_fused(kind, load, col
 
 @pytest.mark.parametrize("fusion", [Fusion.STEPS, Fusion.WHOLE])
 def test_a_discarded_pixel_is_transparent(load, draw, fusion):
-    cut = (
-        "float cut() { while (true) { if (gl_FragCoord.x < 4.) discard; else break; } return .6; }"
-    )
+    cut = "float cut() { for (;;) if (gl_FragCoord.x < 4.) discard; else break; return .6; }"
     picture = draw(load(shader("cut()", cut)), fusion=fusion)
     assert (picture[:, :4] == 0).all()
     assert (picture[:, 4:] == (51, 102, 153)).all()

@@ -31,6 +31,8 @@ MAIN = "\nvoid main() {}"
         (HEAD + "uniform float x\nvoid main() {}", 6, '";"'),
         (HEAD + "void main() {\nif (true) {\n}", 6, 'no closing "}"'),
         (HEAD + "void main() {}\n}", 7, "closes nothing"),
+        (HEAD + "void main() {\nsin(1.;\n}", 7, 'no closing ")"'),
+        (HEAD + "float x = " + "(" * 5000, 6, "nested"),
         (HEAD + "/* oops" + MAIN, 6, '"*/"'),
         (HEAD + "float x = 1 − 2;" + MAIN, 6, '"−"'),
         (HEAD + "#ifdef X" + MAIN, 6, "#endif"),
@@ -66,7 +68,7 @@ def test_a_fault_in_another_file_names_that_file(fault, load, glslang, name):
 @pytest.mark.parametrize(
     "log",
     [
-        '0(7) : warning C7050: "x" might be used\n1(65545) : error C1503: undefined variable "vtUhalf"',
+        '0(7) : warning C7050: "x" is odd\n1(65545) : error C1503: undefined variable "vtUhalf"',
         '1(9) : error C1008: undefined variable "vtUhalf"',
         "ERROR: 1:65545: Use of undeclared identifier 'vtUhalf'",
         "ERROR: 1:65545: error(#143) Undeclared identifier: vtUhalf\nERROR: error(#273) 1 errors",

@@ -55,7 +55,8 @@ def test_roles(load):
 
 
 def test_a_header_as_people_write_it(load):
-    header = '// by me\n/*\n{ "DESCRIPTION": "two\nlines", "INPUTS": [{"NAME": "a", "TYPE": "bool",},], }\n*/'
+    header = '// by me\n/*\n{ "DESCRIPTION": "two\nlines", '
+    header += '"INPUTS": [{"NAME": "a", "TYPE": "bool",},], }\n*/'
     shader = load(f"\ufeff{header}\nvoid main() {{}}".replace("\n", "\r\n"))
     assert (shader.format, shader.description, list(shader.params)) == ("isf", "two lines", ["a"])
 
@@ -132,7 +133,7 @@ def test_depths(load):
 def test_time_date_and_silence(load, colour):
     body = "gl_FragColor = vec4(TIME, TIMEDELTA + float(FRAMEINDEX) / 10., DATE.y / 5., 1);"
     assert colour(load(isf(body)), times=(0, 0.5, 0.8)) == (0.8, 0.5, 0.2)
-    body = "gl_FragColor = vec4(IMG_THIS_PIXEL(it).g, IMG_SIZE(it).x / 100., POINTER.x * POINTER_ZOOM, 1);"
+    body = "gl_FragColor = vec4(IMG_THIS_PIXEL(it).g, IMG_SIZE(it).x / 100., POINTER.x, 1);"
     assert colour(load(isf(body, entry("audio", MAX=40)))) == (0.5, 0.4, 0.5)
 
 

@@ -58,16 +58,17 @@ def check_shader(gpu: Gpu, shader: Shader, size: Size, report: Report) -> None:
     report.kind, report.format, report.notices = shader.role, shader.format, list(shader.notices)
     shader = _unclamped(shader)
     offline, last = staged(gpu, shader, size), alone(shader.passes[-1])
-    own_s, started = 0.0, time.perf_counter()
+    own_s, started, coloured = 0.0, 0.0, False
 
     def after(draw: Draw) -> None:
-        nonlocal own_s, started
+        nonlocal own_s, started, coloured
         gpu.ctx.finish()
         if any(node.shader is shader for node in draw.planned.nodes):
             own_s += time.perf_counter() - started
             if draw.target.format.dtype == "f4" and draw.planned.recipe == last:
                 raw = np.frombuffer((draw.replaces or draw.target).texture.read(), np.float32)
                 report.nan = max(report.nan, float(np.isnan(raw).reshape(-1, 4).any(1).mean()))
+                coloured |= bool((raw.reshape(-1, 4)[:, :3] > 0.1).any())
         started = time.perf_counter()
 
     def frame(now: float) -> float:
@@ -77,6 +78,8 @@ def check_shader(gpu: Gpu, shader: Shader, size: Size, report: Report) -> None:
         return own_s
 
     watch(offline, frame, report)
+    if report.black and coloured and shader.format == "isf" and shader.role == "scene":
+        report.notices.append('It has colour, but no alpha. "OPAQUE": true in its JSON shows it.')
 
 
 def watch(offline: Offline, frame: Callable[[float], float], report: Report) -> None:

@@ -77,9 +77,11 @@ def _body(function: Function, constants: set[str], structs: Structs, keep: bool)
         ]
         if not _ends_in_return(body):
             result += ["{", *leave, "}"]
-    while not keep and "discard" in result:
-        index = result.index("discard")
-        result[index : index + 2] = ["{", DISCARDED, "=", "true", ";", *leave, "}"]
+    if not keep and "discard" in result:
+        stop = ["{", DISCARDED, "=", "true", ";", *leave, "}"]
+        pairs = zip(("", *result), result, strict=False)
+        kept = (token for before, token in pairs if (before, token) != ("discard", ";"))
+        result = [each for token in kept for each in (stop if token == "discard" else [token])]
     return [*result, body[-1]]
 
 

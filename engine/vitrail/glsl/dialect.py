@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 
 from vitrail.glsl.syntax import Item, outline
-from vitrail.glsl.tokens import SourceError, closing, is_name, like, until, word_set
+from vitrail.glsl.tokens import SourceError, check_brackets, closing, is_name, like, until, word_set
 
 # Stands before a name of the user's that GLSL 330, some driver or the host has taken.
 MARK = "vtU"
@@ -76,6 +76,7 @@ def modern_outline(
     if stray := {token for token in distinct if not _VALID.fullmatch(token)}:
         token = next(token for token in tokens if token in stray)
         raise SourceError(f'"{token[:20]}" has no meaning in GLSL outside a comment.', token)
+    check_brackets(tokens)
     declared = {b for a, b in pairwise(tokens) if a in VALUE_TYPES or a == "void"}
     spelling = {name: safe(name) for name in distinct if is_name(name)}
     spelling |= {name: MARK + name for name in _EITHER & {*declared, *given}}

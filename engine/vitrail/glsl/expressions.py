@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from vitrail.glsl.arithmetic import PRECEDENCE
 from vitrail.glsl.syntax import Function, Item, Struct, Variable, declarations
-from vitrail.glsl.tokens import ASSIGNMENTS, is_name, until, word_set
+from vitrail.glsl.tokens import ASSIGNMENTS, block_ends, is_name, until, word_set
 
 _SCALARS = {"": "float", "i": "int", "u": "uint", "b": "bool"}
 _PREFIXES = {scalar: prefix for prefix, scalar in _SCALARS.items()}
@@ -138,8 +138,9 @@ class _Reader:
         self.found: list[Operation] = []
         # For each local name: where it is visible, and its type there.
         self.locals = {p.name: [(0, len(self.tokens), type_of(p))] for p in function.parameters}
+        ends = block_ends(function.body)
         for start, _, variables in declarations(function.body):
-            end = until(self.tokens, start, "")
+            end = ends[start]
             if self.tokens[start - 2 : start] == ["for", "("] and end < len(function.body):
                 braced = self.tokens[end + 1] == "{"
                 end = until(self.tokens, end + 1 + braced, "" if braced else ";")

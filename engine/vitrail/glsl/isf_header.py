@@ -18,7 +18,7 @@ TYPES = {"float": "float", "bool": "bool", "event": "bool", "long": "int", "colo
 }
 
 _USUAL_PX = (1920.0, 1080.0)
-_COMMENT = re.compile(r"//[^\n]*|/\*(.*?)\*/", re.DOTALL)
+_COMMENT = re.compile(r"//[^\n]*|/\*(.*?)(?:\*/|\Z)", re.DOTALL)
 _START = re.compile(r"[\s*]*(?=\{\s*(?:[\"'}]|//|\w+\s*:))")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"', re.DOTALL)
 

@@ -5,12 +5,22 @@ the frame's size (SIZE). So may a variable that is declared once and never writt
 parameter that every call gives the same. Anything not understood is unknown, and proves nothing.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from vitrail.glsl.shader import Pass
-from vitrail.glsl.syntax import Function, Item, Variable, declarations
-from vitrail.glsl.tokens import arguments, closing, is_written, like, place_of, until
+from vitrail.glsl.syntax import Function, Item, Variable, declarations, is_qualified
+from vitrail.glsl.tokens import (
+    arguments,
+    block_ends,
+    closing,
+    is_name,
+    is_written,
+    like,
+    place_of,
+    until,
+)
 
 NORM, PIXEL, SIZE = "norm", "pixel", "size"
 SIZE_UNIFORM = "vt_size"  # stands in for the input's size, once there is no sampler to ask
@@ -30,14 +40,23 @@ _AXES = {"x": 0, "s": 0, "r": 0, "0": 0, "y": 1, "t": 1, "g": 1, "1": 1}
 
 
 @dataclass(slots=True)
+class _Use:
+    """What one function does with its names."""
+
+    # Each declaration, and whether every use of the name in the function means it.
+    declared: dict[str, list[tuple[Variable, bool]]] = field(default_factory=dict)
+    writes: Counter[str] = field(default_factory=Counter)  # an `out` argument counts twice
+    settled: dict[str, str | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
 class _Facts:
     """A fact is one of the three, "norm:0" for its x alone, or "norm+" for a longer vector."""
 
-    functions: list[Function]
     inputs: Mapping[str, str]
     known: dict[str, str]  # of global names
-    locals: dict[int, dict[str, list[Variable]]] = field(default_factory=dict)
-    settled: dict[tuple[int, str], str | None] = field(default_factory=dict)
+    uses: dict[int, _Use] = field(default_factory=dict)
+    calls: dict[str, list[tuple[Function, list[list[str]]]]] = field(default_factory=dict)
 
     def of(self, tokens: list[str], within: Function) -> str | None:
         if len(tokens) == 1:
@@ -76,59 +95,58 @@ class _Facts:
         return whole if name == "vec2" else "index" if whole == PIXEL else None
 
     def _of_name(self, name: str, within: Function) -> str | None:
-        if id(within) not in self.locals:
-            table = self.locals[id(within)] = {}
-            found = (each for _, _, listed in declarations(within.body) for each in listed)
-            for variable in (*within.parameters, *found):
-                table.setdefault(variable.name, []).append(variable)
-        declared = self.locals[id(within)].get(name)
-        if not declared:
+        use = self.uses[id(within)]
+        if name not in use.declared:
             return self.known.get(name)
-        key = (id(within), name)
-        if key not in self.settled:
-            self.settled[key] = None
-            if len(declared) == 1 and not declared[0].size:
-                self.settled[key] = self._of_local(declared[0], within)
-        return self.settled[key]
+        if name not in use.settled:
+            use.settled[name] = None
+            (variable, lasting), *others = use.declared[name]
+            # Before its declaration and after its block, the name would be the global's.
+            if not others and not variable.size and (lasting or name not in self.known):
+                use.settled[name] = _typed(self._of_local(variable, within), variable)
+        return use.settled[name]
 
     def _of_local(self, variable: Variable, within: Function) -> str | None:
+        writes = self.uses[id(within)].writes[variable.name]
         position = next((i for i, p in enumerate(within.parameters) if p is variable), None)
         if position is None:
-            # Outside its block the name may be a global's, so only the outermost block counts.
-            start = next(s for s, _, listed in declarations(within.body) if variable in listed)
-            inner = until(within.body, start, "") < len(within.body) - 1
-            if variable.name in self.known and (inner or variable.name in within.body[:start]):
-                return None
-            once = self.writes(variable.name, within) == 1
-            return _typed(self.of(variable.value, within), variable) if once else None
-        if self.writes(variable.name, within) or "out" in variable.qualifiers:
-            return None
+            return self.of(variable.value, within) if writes == 1 else None
         facts = {
             self.of(given[position], caller)
-            for caller in self.functions
-            for index, token in enumerate(caller.body)
-            if token == within.name and caller.body[index + 1] == "("
-            if len(given := arguments(caller.body, index)) == len(within.parameters)
+            for caller, given in self.calls.get(within.name, ())
+            if len(given) == len(within.parameters)
         }
-        return _typed(facts.pop(), variable) if len(facts) == 1 else None
+        return facts.pop() if len(facts) == 1 and not writes else None
 
-    def writes(self, name: str, within: Function) -> int:
-        """How often `name` is assigned to, or handed to a function that might do so."""
-        body = within.body
-        count = sum(token == name and is_written(body, index) for index, token in enumerate(body))
-        for callee, positions in self._out_parameters():
-            for index, token in enumerate(body):
-                if token == callee and body[index + 1] == "(":
-                    given = arguments(body, index)
-                    count += 2 * any(name in given[at] for at in positions if at < len(given))
-        return count
 
-    def _out_parameters(self) -> list[tuple[str, list[int]]]:
-        found = [("modf", [1])]
-        for each in self.functions:
-            outs = [i for i, p in enumerate(each.parameters) if {"out", "inout"} & {*p.qualifiers}]
-            found += [(each.name, outs)] if outs else []
-        return found
+def _survey(functions: list[Function], inputs: Mapping[str, str]) -> _Facts:
+    facts = _Facts(inputs, {"vt_uv": NORM, "gl_FragCoord": PIXEL + "+"})
+    outs: dict[str, set[int]] = {"modf": {1}}
+    for each in functions:
+        listed = enumerate(each.parameters)
+        outs.setdefault(each.name, set()).update(
+            i for i, p in listed if is_qualified(p, "out", "inout")
+        )
+    for function in functions:
+        body, use = function.body, facts.uses.setdefault(id(function), _Use())
+        first: dict[str, int] = {}
+        for index, token in enumerate(body):
+            first.setdefault(token, index)
+            if token in outs and body[index + 1] == "(":
+                given = arguments(body, index)
+                facts.calls.setdefault(token, []).append((function, given))
+                for position in outs[token].intersection(range(len(given))):
+                    use.writes.update(given[position] * 2)
+            elif is_name(token) and is_written(body, index):
+                use.writes[token] += 1
+        for variable in function.parameters:
+            use.declared.setdefault(variable.name, []).append((variable, True))
+        ends = block_ends(body)
+        for start, _, variables in declarations(body):
+            for variable in variables:
+                lasting = ends[start] == len(body) - 1 and first[variable.name] == start + 1
+                use.declared.setdefault(variable.name, []).append((variable, lasting))
+    return facts
 
 
 def _typed(fact: str | None, variable: Variable) -> str | None:
@@ -143,7 +161,7 @@ def read_by_argument(items: list[Item], step: Pass, inputs: Mapping[str, str]) -
     functions = [item for item in items if isinstance(item, Function) and item.body]
     if any(each.name.startswith("IMG_") and place_of(each.name) for each in functions):
         return None  # the file's own might read anywhere
-    facts = _Facts(functions, inputs, {"vt_uv": NORM, "gl_FragCoord": PIXEL + "+"})
+    facts = _survey(functions, inputs)
     for uniform in step.uniforms:
         signals = uniform.signals
         if any(isinstance(each, str) and each.partition(":")[2] in inputs for each in signals):
@@ -152,10 +170,9 @@ def read_by_argument(items: list[Item], step: Pass, inputs: Mapping[str, str]) -
         facts.known[uniform.name] = SIZE + "+" * (len(signals) > 2) if sized else ""
     variables = [item for item in items if isinstance(item, Variable)]
     facts.known |= {each.name: "" for each in variables}
-    for variable in variables:
-        if inputs.keys() & variable.value:
-            return None
-        facts.known[variable.name] = _of_global(variable, facts) or ""
+    if any(inputs.keys() & each.value for each in variables):
+        return None
+    _follow_globals(variables, functions[-1], facts)
     result: list[Item] = []
     for item in items:
         if isinstance(item, Function) and inputs.keys() & item.tokens():
@@ -167,16 +184,16 @@ def read_by_argument(items: list[Item], step: Pass, inputs: Mapping[str, str]) -
     return result
 
 
-def _of_global(variable: Variable, facts: _Facts) -> str | None:
-    """A global's initialiser has moved to the start of the last function, before all else."""
-    start = facts.functions[-1]
-    if variable.value or variable.size or variable.name not in start.body:
-        return None
-    first = start.body.index(variable.name)
-    fact = facts.of(start.body[first + 2 : until(start.body, first)], start)
-    if fact and sum(facts.writes(variable.name, each) for each in facts.functions) == 1:
-        return _typed(fact, variable)
-    return None
+def _follow_globals(variables: list[Variable], run: Function, facts: _Facts) -> None:
+    """Initialisers that are not constant have moved to the start of `run`, before all else."""
+    writes = Counter[str]()
+    for use in facts.uses.values():
+        writes.update(use.writes)
+    once = {v.name: v for v in variables if writes[v.name] == 1 and not v.value and not v.size}
+    for index, token in enumerate(run.body):
+        if token in once and run.body[index + 1] == "=":
+            fact = facts.of(run.body[index + 2 : until(run.body, index)], run)
+            facts.known[token] = _typed(fact, once[token]) or ""
 
 
 def _replace_reads(function: Function, facts: _Facts) -> list[str] | None:

@@ -150,8 +150,6 @@ def _statement(tokens: list[str]) -> list[Variable]:
 
 
 def _unexpected(tokens: list[str]) -> SourceError:
-    if tokens[0] == "}":
-        return SourceError('this "}" closes nothing.', *tokens)
     shown = " ".join(tokens[:6])[:60]
     cause = f'expected a declaration or a function, not "{shown}". Is a ";" or a bracket missing?'
     return SourceError(cause, *tokens)

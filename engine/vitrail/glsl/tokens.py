@@ -6,11 +6,13 @@ from dataclasses import dataclass
 
 Place = tuple[int, int]  # the source's number, as in `#line`, and the line
 HOST_SOURCE = 99  # the number of text that no user wrote
+MAX_NESTING = 128
 # Mesa forgets the source's number in most messages, so the line's number carries it too.
 LINES_PER_SOURCE = 1 << 16
 # Stands for the "(" that follows a macro's name with no space between, and so opens its parameters.
 MACRO_PARAMETERS = "#("
 
+_MAX_NOTE = 500  # characters of a line's comments that may describe a uniform
 _TOKEN = re.compile(
     r"""(?:[^\S\n]|[\ufeff\u200b-\u200f])*(?:
     (?P<code>[A-Za-z_]\w*|0[xX][\da-fA-F]+[uU]?|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[A-Za-z]*)
@@ -23,7 +25,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 ASSIGNMENTS = frozenset(("=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="))
-_OPEN, _CLOSE = frozenset("([{"), frozenset(")]}")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_OPEN, _CLOSE = frozenset(_CLOSERS), frozenset(_CLOSERS.values())
 
 
 class Token(str):
@@ -80,7 +83,9 @@ def scan(text: str, source: int) -> Scan:
             raise SourceError('this comment has no closing "*/".', at(word, place))
         else:
             if kind == "comment":
-                comments[place] = f"{comments.get(place, '')} {word[2:].removesuffix('*/')}"
+                comments[place] = f"{comments.get(place, '')} {word[2:].removesuffix('*/')}"[
+                    :_MAX_NOTE
+                ]
             elif kind == "newline" and lines[-1]:
                 lines.append([])
             place = (source, place[1] + word.count("\n"))
@@ -114,14 +119,47 @@ def _line(source: int, line: int) -> str:
     return f"\n#line {source * LINES_PER_SOURCE + line} {source}\n"
 
 
+def block_ends(tokens: Sequence[str]) -> list[int]:
+    """For each token, the index of the bracket that closes those around it."""
+    ends, closers = [], [len(tokens)]
+    for index in reversed(range(len(tokens))):
+        if tokens[index] in _CLOSE:
+            closers.append(index)
+        elif tokens[index] in _OPEN and closers[1:]:
+            closers.pop()
+        ends.append(closers[-1])
+    return ends[::-1]
+
+
 def is_name(token: str) -> bool:
     return token.isidentifier()
+
+
+def check_brackets(tokens: Sequence[str]) -> None:
+    opened: list[str] = []
+    for token in tokens:
+        if token in _OPEN:
+            opened.append(token)
+            if len(opened) > MAX_NESTING:
+                raise SourceError(
+                    f"brackets are nested more than {MAX_NESTING} deep.", *opened[::-1]
+                )
+        elif token in _CLOSE:
+            if not opened or (opened[-1] == "{" and token != "}"):
+                raise SourceError(f'this "{token}" closes nothing.', token, *opened[::-1])
+            if _CLOSERS[opened[-1]] != token:
+                break
+            opened.pop()
+    if opened:
+        raise SourceError(
+            f'this "{opened[-1]}" has no closing "{_CLOSERS[opened[-1]]}".', *opened[::-1]
+        )
 
 
 def closing(tokens: Sequence[str], start: int) -> int:
     """The index of the bracket that closes the one at `start`."""
     opener = tokens[start]
-    closer = {"(": ")", "[": "]", "{": "}"}[opener]
+    closer = _CLOSERS[opener]
     depth = 0
     for index in range(start, len(tokens)):
         if tokens[index] == opener:

@@ -6,14 +6,15 @@ from pathlib import Path
 
 from vitrail import folders, tomlfile
 from vitrail.glsl.load import SUFFIXES, load_shader
+from vitrail.media.scenes import LOADERS as MEDIA_LOADERS
 from vitrail.problem import Problem
 from vitrail.show.board import Board
-from vitrail.show.library import Library, Loader, stem
+from vitrail.show.library import Library, Loader, is_extra, stem
 from vitrail.show.model import MAX_SCENES, Launch, Layer, Show, Unit
 from vitrail.show.reading import Document, read_show
 from vitrail.show.units import listed, new_unit
 
-LOADERS: dict[str, Loader] = dict.fromkeys(SUFFIXES, load_shader)
+LOADERS: dict[str, Loader] = dict.fromkeys(SUFFIXES, load_shader) | MEDIA_LOADERS
 BUNDLED = (folders.SCENES, folders.SHADERS / "effects", folders.SHADERS / "transitions")
 # What an effect or a transition is shown on when it is played alone.
 SAMPLE_SCENES = ("mandelbrot", "gradient")
@@ -99,7 +100,11 @@ def _open_folder(folder: Path, libraries: Sequence[Path]) -> Opened:
     """One layer that lists every file, under the autopilot. It skips what is not a scene."""
     library = library_for(folder, libraries)
     layer = Layer("/layer/layer-1")
-    for place, path in enumerate(list(library.files(folder))[:MAX_SCENES], 1):
+    files = list(library.files(folder))
+    # Beside shaders, pictures are their textures and previews.
+    if any(Path(path).suffix.lower() in SUFFIXES for path in files):
+        files = [path for path in files if not is_extra(path)]
+    for place, path in enumerate(files[:MAX_SCENES], 1):
         name = stem(path) if library.find(stem(path), None) == path else ""
         name = name or Path(path).relative_to(folder).as_posix()
         layer.scenes.append(Unit(f"{layer.key}/scene/{place}", name, path))

@@ -3,13 +3,13 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import tomlkit
-from tomlkit.items import AoT, Array, Comment, InlineTable, Table, Whitespace
+from tomlkit.container import Container
+from tomlkit.items import AoT, Array, Comment, InlineTable, Null, Table, Whitespace
 
 # Entries of a list of tables are told apart by the first of these that they have.
 _IDENTITY = ("id", "number", "address", "name")
@@ -17,11 +17,18 @@ _IDENTITY = ("id", "number", "address", "name")
 _INLINE = ("params", "inputs", "effects", "scenes", "to", "transition", "mask")
 
 
-def merged(text: str, data: Mapping[str, Any]) -> str:
-    """`text`, changed as little as will make it hold `data`."""
+def merged(text: str, data: Mapping[str, Any], layer_ids: Sequence[str] = ()) -> str:
+    """`text`, changed as little as will make it hold `data`. `layer_ids` are the ids that its
+    [[layer]] tables were read with, whether or not they spell them out."""
     document = tomlkit.parse(text.replace("\r\n", "\n"))
+    lifted: list[tuple[Table, str]] = []
+    closing = _lift_comments(document, "", lifted)
+    for table, layer_id in zip(document.get("layer", ()), layer_ids, strict=False):
+        table.setdefault("id", layer_id)
     _merge_table(document, data)
-    return tomlkit.dumps(document).replace("\n", "\r\n" if "\r\n" in text else "\n")
+    for table, above in lifted:
+        table.trivia.indent = above or table.trivia.indent
+    return (tomlkit.dumps(document) + closing).replace("\n", "\r\n" if "\r\n" in text else "\n")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -84,15 +91,17 @@ def _merge_list(items: Any, values: list[Any]) -> None:
             elif items[place] is not item:
                 items[place] = item
         del items[len(fresh) :]
-    elif any(a is not b for a, b in zip(items, fresh, strict=False)) or len(fresh) < len(items):
-        _reorder(items, fresh)
     else:
-        items.extend(fresh[len(items) :])
+        items.clear()
+        for table in fresh:
+            items.append(table)
+            table.trivia.indent = table.trivia.indent or "\n" * (len(items) > 1)
 
 
 def _take(spare: list[Any], value: Any) -> Any:
-    for place, old in enumerate(spare):
-        if _name(old) is not None and _name(old) in _names(value):
+    names = _names(value)
+    for place, old in enumerate(spare if names else ()):
+        if _name(old) in names:
             return spare.pop(place)
     return None
 
@@ -107,25 +116,31 @@ def _name(entry: Any) -> str | None:
     return next(iter(_names(entry)), None)
 
 
-def _reorder(tables: Any, fresh: list[Any]) -> None:
-    """tomlkit files the comments above a header under the table before, so move those along."""
-    old = list(tables)
-    above = {id(table): _cut_tail(before) for before, table in pairwise(old)}
-    last = _cut_tail(old[-1])
-    tables.clear()
-    for table in fresh:
-        table.trivia.indent = above.get(id(table), "\n" if tables else "")
-        tables.append(table)
-    fresh[-1].value.body.append((None, Whitespace(last, fixed=True)))
+def _lift_comments(container: Container, above: str, lifted: list[tuple[Table, str]]) -> str:
+    """tomlkit files the comments above a header under the table before. This ties them to their
+    header, so that they move with it, and returns those that no header follows."""
+    body, loose = container.body, list[int]()
 
+    def take() -> str:
+        text = "".join(body[place][1].as_string() for place in loose)
+        for place in loose:
+            body[place] = (None, Null())
+        loose.clear()
+        return text
 
-def _cut_tail(table: Any) -> str:
-    body, tail = table.value.body, ""
-    while body and isinstance(body[-1][1], Comment | Whitespace):
-        tail = body.pop()[1].as_string() + tail
-    if body and isinstance(inner := body[-1][1], Table | AoT):
-        tail = _cut_tail(inner if isinstance(inner, Table) else inner[-1]) + tail
-    return tail
+    for place, (key, item) in enumerate(body):
+        if isinstance(item, Comment | Whitespace):
+            loose.append(place)
+        elif not isinstance(item, Table | AoT) or (key and key.is_dotted()):
+            loose.clear()
+        else:
+            above += take()
+            for table in item if isinstance(item, AoT) else [item]:
+                if not table.is_super_table():
+                    lifted.append((table, above + table.trivia.indent))
+                    above = ""
+                above = _lift_comments(table.value, above, lifted)
+    return above + take()
 
 
 def _item(value: Any, inline: bool) -> Any:

@@ -21,6 +21,8 @@ from tests.rig.wait import free_port, until
 class Playing:
     def __init__(self, *arguments, env=None, program=(sys.executable, "-m", "vitrail"), cwd=None):
         self.osc_port, self.http_port = free_port(socket.SOCK_DGRAM), free_port()
+        if "--http-port" in arguments:
+            self.http_port = arguments[arguments.index("--http-port") + 1]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._client = SimpleUDPClient("127.0.0.1", self.osc_port)
         ports = ["--osc-port", str(self.osc_port), "--http-port", str(self.http_port)]

@@ -111,3 +111,4 @@ class Shader:
     description: str = ""
     categories: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()  # what the user should know, such as a stand-in for missing media
+    media: object = None  # the `media.sources.Media` that its "media" samplers show

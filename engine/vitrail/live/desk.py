@@ -61,7 +61,7 @@ class Desk:
         self._placer = Placer(board, options, self._move)
         self.previews, self.catalogue = Previews(board, self._to_stage), Catalogue(board)
         self.surfaces = Surfaces(board, self.settings, self.traffic, board.library.base)
-        self.music = Music(board, self.settings, self._to_stage_if_clear)
+        self.music = Music(board, self.settings, self._to_stage_if_clear, is_restart)
         self.surfaces.on_clock = self.music.midi_clock
         self._venue = Venue(board, self.settings)
         surfaces = self.surfaces

@@ -71,9 +71,12 @@ class Loader:
     def step(self, period_s: float, is_strained: bool) -> bool:
         """Loads at most one program or picture. True if a shader that is in play has changed."""
         if self._arriving:
-            in_play = {unit.path for unit in self._renderer.signals.show.units()}
+            show = self._renderer.signals.show
+            in_play = {unit.path for unit in show.units()}
             for path in sorted(self._arriving, key=lambda path: path not in in_play):
-                if all(each.done() for each in self._arriving[path].pictures.values()):
+                load, pictures = self._arriving[path].load, self._arriving[path].pictures
+                is_rolled = self._renderer.players.is_ready(show, path, load.shader)
+                if is_rolled and all(each.done() for each in pictures.values()):
                     return self._advance(self._arriving[path]) and path in in_play
         # On a driver with no cache a fused program costs frames, so it must be needed.
         elif self._warmed and (is_strained or self._last_fused_s < 2 * period_s):

@@ -74,6 +74,10 @@ class Shows:
         """The file that a save writes: never the bundled demo."""
         return self.path if self.path != folders.DEMO else None
 
+    @property
+    def _layer_ids(self) -> list[str]:
+        return [each["id"] for each in self._base.get("layer", [])]
+
     def import_folder(self) -> Path:
         return (self.own_path.parent if self.own_path else folders.documents()) / "imported"
 
@@ -93,7 +97,7 @@ class Shows:
         layers = table.data.get("layer")
         old = tomlfile.parse(self.text, self.path).data.get("layer", [])
         if isinstance(layers, list):
-            merging.carry_ids(old, [each["id"] for each in self._base.get("layer", [])], layers)
+            merging.carry_ids(old, self._layer_ids, layers)
         board.library.forget_problems()
         document = read_table(table, board.library)
         edited = show_data(document.show, document.cues, board.library, as_written, regular=True)
@@ -148,6 +152,8 @@ class Shows:
             for name, param in fields.items():
                 key = f"{prefix}/{name}"
                 value = document.show.values.get(key, param.default)
+                if key == "/tempo/bpm" and board.conductor.following != "manual":
+                    continue  # a file's tempo is only where the beat starts
                 if value != board.show.values.get(key, param.default):
                     board.set(key, value, "file")
         for key in ("/master/brightness", "/master/flash_guard"):
@@ -250,7 +256,7 @@ class Shows:
         edits = board.history.edits
         data = show_data(board.show, board.cues, library, name_of)
         base = show_data(board.show, board.cues, library, name_of, regular=True)
-        merged = await asyncio.to_thread(tomlwrite.merged, before if self.own_path else "", data)
+        merged = await asyncio.to_thread(tomlwrite.merged, before, data, self._layer_ids)
         if path == before_path and path.exists() and tomlfile.read_text(path) not in (before, ""):
             raise Problem("it was edited during the save. Save again.", path)
         await asyncio.to_thread(

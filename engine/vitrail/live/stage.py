@@ -55,9 +55,10 @@ class Stage:
         self._governor = Governor(renderer, self._pacer.period_s)
         self._guard, self._projector = FlashGuard(gpu), Projector(gpu)
         self._loader = Loader(renderer, self._link.send)
+        renderer.players.named = self._loader.shaders
         self._peeker = Peeker(gpu, self._loader.shaders, self._link.send)
         self._status: dict[str, Value] = {"/status/gpu": gpu.name}
-        self._capture = Capture(gpu, self._status.__setitem__, self._now)
+        self._capture = Capture(gpu, self._status.__setitem__)
         self._show: Show | None = None
         self._epoch_s = 0.0
         self._sound, self._sound_at = SILENCE, 0.0
@@ -162,6 +163,7 @@ class Stage:
         changed = not until_whole and loader.step(pacer.period_s, pacer.is_strained)
         while until_whole and loader.in_play_is_arriving():
             changed |= loader.step(pacer.period_s, pacer.is_strained)
+            time.sleep(0.001)  # decoding threads need the GIL
         if changed and self._show:
             self._renderer.load(self._show, dict(loader.shaders))
 

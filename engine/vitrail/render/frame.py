@@ -16,6 +16,7 @@ from vitrail.render.graph import Graph, Node, output
 from vitrail.render.grouping import Fusion
 from vitrail.render.plan import Draw, Plan, trials_of
 from vitrail.render.planning import Planner, Sheet
+from vitrail.render.players import Players
 from vitrail.render.programs import CompileError, Trial
 from vitrail.render.signals import Signals
 from vitrail.render.targets import BYTES, Format, Size, Target, Targets
@@ -33,7 +34,8 @@ _CANVAS, _HELD = ("canvas",), ("held",)
 @dataclass
 class _Ready:
     plan: Plan
-    units: Places  # the rows of the clocks of the shaders that it draws
+    keys: set[str]  # of the shaders that it draws
+    units: Places  # the rows of their clocks
     sized_by: Places
     sizes: bytes
 
@@ -49,6 +51,7 @@ class Renderer:
         self.shaders: Mapping[str, Shader] = {}
         self.scales: Mapping[str, float] = {}
         self.signals = Signals(Show(), {}, None)
+        self.players = Players(gpu.ctx, patient)
         self.plan: Plan | None = None  # of the last frame
         # Called when a frame's values are known. It may still change `scales` and the size.
         self.foresee: Callable[[], None] | None = None
@@ -76,6 +79,7 @@ class Renderer:
         self.shaders = shaders
         self.signals = Signals(show, shaders, self.signals if self._is_loaded else None)
         self._is_loaded = True
+        self.players.load(show, shaders)
         self.replan()
 
     def apply(self, changes: Changes) -> None:
@@ -94,6 +98,7 @@ class Renderer:
     ) -> None:
         signals = self.signals
         signals.advance(now, sound, date)
+        self.players.advance(signals, self.size, now)
         if self.foresee:
             self.foresee()
         if not signals.is_on(f"{MASTER}/freeze"):
@@ -135,6 +140,7 @@ class Renderer:
     def release(self) -> None:
         self._targets.release(self._targets.keys())
         self._uniforms.release()
+        self.players.release()
 
     def _run(self, part: str, sound: Sound, after: Callable[[Draw], None] | None) -> None:
         signals = self.signals
@@ -149,6 +155,7 @@ class Renderer:
             ready.plan.fit_buffers()
             if len(self._targets.keys()) > len(ready.plan.target_keys) + 32:
                 self.tidy()
+        self.players.upload(signals.show, ready.keys)
         for sampler in ready.plan.sounds:
             self.gpu.images.hear(sampler, sound)
         data = ready.plan.blocks.gather(signals.numbers)
@@ -160,11 +167,12 @@ class Renderer:
     def _prepare(self, part: str) -> _Ready:
         planner = self._planned(part, self.fusion, self._is_ready)
         rows = self.signals.clocks.unit_rows
-        units = {rows[x.unit.key] for each in planner.passes for x in each.nodes if x.unit}
+        keys = {x.unit.key for each in planner.passes for x in each.nodes if x.unit}
         sized_by = np.array(list(planner.sized_by), np.intp)
         return _Ready(
             Plan(self.gpu, self._targets, planner.passes),
-            np.array(list(units), np.intp),
+            keys,
+            np.array([rows[key] for key in keys], np.intp),
             sized_by,
             self.signals.numbers[sized_by].tobytes(),
         )
@@ -183,7 +191,14 @@ class Renderer:
             root = output(root, signals) if part == "live" else Node("output", (root,))
         into = Sheet(Format(self.size, BYTES), _HELD if part == "hold" else _CANVAS)
         images = self.gpu.images
-        planner = Planner(signals, self.size, is_ready, lambda x: images.get(x).format.size, fusion)
+        planner = Planner(
+            signals,
+            self.size,
+            is_ready,
+            lambda x: images.get(x).format.size,
+            self.players.image,
+            fusion,
+        )
         planner.plan(root, into, given)
         return planner
 

@@ -96,6 +96,8 @@ class Graph:
             elif scene is not picture:
                 picture = self._fade(picture or _clear(), scene or _clear(), key, launch.transition)
                 picture.seam = "fade"
+                # As a scene at rest is, so that both use the same fused program.
+                picture = Node("opaque", (picture,), opaque=True) if picture.opaque else picture
         if picture:
             picture = self._effects(picture, layer)
             if layer.mask and (mask := self._feed(layer.mask)):
@@ -107,7 +109,8 @@ class Graph:
     def _scene(self, unit: Unit, layer: Layer | None) -> Node | None:
         if unit.key not in self._scenes and (shader := self._shaders.get(unit.path)):
             alpha = self._signals.chosen(f"{layer.key}/alpha") if layer else "auto"
-            opaque = shader.opaque if alpha == "auto" else alpha == "false"
+            opaque = shader.opaque or unit.key in self._signals.covering
+            opaque = opaque if alpha == "auto" else alpha == "false"
             node = self._shader(unit, shader, (), opaque)
             node.seam, node.opaque = "scene", False
             self._scenes[unit.key] = Node("opaque", (node,), opaque=True) if opaque else node

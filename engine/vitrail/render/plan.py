@@ -135,6 +135,8 @@ class Plan:
     def _image(self, read: Readable) -> Image:
         if isinstance(read, Sampler):
             return self._gpu.images.get(read)
+        if isinstance(read, Image):
+            return read
         return self._target(read) if read else self._gpu.images.nothing
 
     def _target(self, sheet: Sheet) -> Target:

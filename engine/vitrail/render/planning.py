@@ -11,7 +11,7 @@ from vitrail.render.graph import Node
 from vitrail.render.grouping import Fusion
 from vitrail.render.programs import Sampling
 from vitrail.render.signals import ONE, Signals
-from vitrail.render.targets import DEPTHS, Format, Size
+from vitrail.render.targets import DEPTHS, Format, Image, Size
 
 MAX_POINTS = 16_000_000
 MAX_BUFFER_SIDE = 8192
@@ -32,7 +32,7 @@ class Sheet:
 
 
 # None reads as transparent black.
-Readable = Sheet | Sampler | None
+Readable = Sheet | Sampler | Image | None
 
 
 @dataclass
@@ -53,6 +53,7 @@ class Planner:
     # Whether a fused program can be drawn now. Single steps and shaders' own passes always can.
     is_ready: Callable[[Recipe], bool]
     size_of: Callable[[Sampler], tuple[int, ...]]
+    media: Callable[[str, Sampler], Image]  # by the unit's key
     best: Fusion = Fusion.WHOLE
     passes: list[Planned] = field(default_factory=list)
     # Slots of parameters that sizes and point counts were computed from.
@@ -146,6 +147,8 @@ class Planner:
     def _readable(
         self, node: Node, sampler: Sampler, fusion: Fusion, buffers: dict[str, Sheet]
     ) -> Readable:
+        if sampler.source == "media" and node.unit:
+            return self.media(node.unit.key, sampler)
         if sampler.source == "buffer":
             return buffers.get(sampler.ref)
         if sampler.source in ("input", "second"):

@@ -8,7 +8,7 @@ import numpy as np
 
 from vitrail.glsl.fuse import Recipe
 from vitrail.glsl.program import BLOCK, Source
-from vitrail.render.targets import Format, Image, Target
+from vitrail.render.targets import Format, Image, Target, tiny
 
 # Programs that no loaded shader owns: fused ones, and those of shaders that were edited or dropped.
 MAX_SPARE_PROGRAMS = 128
@@ -72,8 +72,8 @@ class Programs:
         """Compiles a program and draws a few pixels with it. Raises CompileError."""
         ctx = self._ctx
         program = self._load(trial.source, [name for name, *_ in trial.reads])
-        target = Target(ctx, _tiny(trial.target))
-        images = [Image(ctx, _tiny(form)) for _, form, _ in trial.reads]
+        target = Target(ctx, tiny(trial.target))
+        images = [Image(ctx, tiny(form)) for _, form, _ in trial.reads]
         block = ctx.buffer(trial.block or bytes(16))
         for unit, (image, (_, _, sampling)) in enumerate(zip(images, trial.reads, strict=True)):
             if sampling.filter == "mipmap":
@@ -116,8 +116,3 @@ class Programs:
         return self._ctx.vertex_array(
             program, [(self._corners, "2f", "vt_position")] if used else []
         )
-
-
-def _tiny(form: Format) -> Format:
-    # llvmpipe also specialises on whether each side is a power of two.
-    return form._replace(size=tuple(3 if side & (side - 1) else 4 for side in form.size))

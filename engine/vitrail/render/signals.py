@@ -33,6 +33,7 @@ _MAX_BACKLOG = 60
 class Signals:
     def __init__(self, show: Show, shaders: Mapping[str, Shader], before: "Signals | None") -> None:
         self.show = show
+        self.covering: tuple[str, ...] = ()  # media scenes that are opaque all over, just now
         self.slots = {name: slot for slot, name in enumerate(_OF_THE_FRAME)}
         self._initial = [0.0] * ONE + [1.0]
         self._params: dict[str, Param] = {}
@@ -111,7 +112,8 @@ class Signals:
     def shape(self) -> bytes:
         """Equal for two frames that need the same passes."""
         amounts, switches = (self.numbers[slots] for slots in self._watched)
-        return (amounts > 0).tobytes() + (amounts >= 1).tobytes() + np.rint(switches).tobytes()
+        ends = (amounts > 0).tobytes() + (amounts >= 1).tobytes()
+        return ends + np.rint(switches).tobytes() + ascii(self.covering).encode()
 
     def modulated(self) -> dict[tuple[str, int], float]:
         """The numbers that routes move, by key and component, as the last frame had them."""

@@ -18,6 +18,12 @@ class Format(NamedTuple):
     size: tuple[int, ...]
     dtype: str = PICTURE
     type: str = "sampler2D"
+    components: int = 4
+
+
+def tiny(form: Format) -> Format:
+    """Small, but the same to a driver: llvmpipe specialises on sides that are a power of two."""
+    return form._replace(size=tuple(3 if side & (side - 1) else 4 for side in form.size))
 
 
 class Image:
@@ -32,7 +38,7 @@ class Image:
         elif form.type == "sampler3D":
             self.texture = ctx.texture3d((width, height, depth[0]), 4, data, dtype=form.dtype)
         else:
-            self.texture = ctx.texture((width, height), 4, data, dtype=form.dtype)
+            self.texture = ctx.texture((width, height), form.components, data, dtype=form.dtype)
 
     def release(self) -> None:
         self.texture.release()

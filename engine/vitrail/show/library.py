@@ -5,7 +5,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from vitrail.glsl.shader import Role, Shader
 from vitrail.problem import Problem, suggest
@@ -14,6 +14,8 @@ from vitrail.show.model import slug
 MAX_DEPTH = 6
 MAX_ENTRIES = 50_000
 _NOT_LIBRARIES = ("node_modules", "site-packages", "__pycache__")
+PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".tga")
+FONTS = (".ttf", ".otf", ".ttc")
 _A = {"scene": "a scene", "effect": "an effect", "transition": "a transition"}
 
 Loader = Callable[[Path], Shader]
@@ -80,7 +82,7 @@ class Library:
             )
         if len(paths) > 1:
             # A library's "Frosted Glass" must not capture a show's "frosted-glass".
-            paths = sorted(paths, key=lambda path: self._distance(name, path))
+            paths = sorted(paths, key=lambda path: (is_extra(path), self._distance(name, path)))
         if role and len(paths) > 1:
             for path in paths:
                 if (shader := self.shader(path)) and shader.role == role:
@@ -135,7 +137,13 @@ class Library:
 
 def stem(name: str) -> str:
     """A file's library name."""
-    return PureWindowsPath(name).stem
+    file = name.replace("\\", "/").rpartition("/")[2]
+    return file.rpartition(".")[0] or file
+
+
+def is_extra(path: str) -> bool:
+    """A picture or a font. A shader's preview or texture must not capture the shader's name."""
+    return _suffix(path) in (*PICTURES, *FONTS)
 
 
 def fold(name: str) -> str:

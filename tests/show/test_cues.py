@@ -1,0 +1,127 @@
+import pytest
+from hypothesis import given, settings
+
+from tests.show.playing import MOVES, play
+from tests.show.small import TWO_LAYERS, board_of, settle, state
+
+
+@pytest.fixture
+def board(tmp_path):
+    return board_of(tmp_path, TWO_LAYERS)
+
+
+def look(board):
+    """What decides the picture, by layer id, of the layers that show anything."""
+    found = {}
+    for address, value in state(board, ("/layer/", "/master/")).items():
+        _, head, place, *tail = address.split("/")
+        layer = board.tree.layer(place) if head == "layer" and tail else None
+        if head == "master":
+            found[address] = value
+        elif layer and layer.scene and tail[0] not in ("slot", "name"):
+            found["/".join([layer.key, *tail])] = value
+    found["order"] = [layer.key for layer in board.show.layers if layer.scene]
+    return found
+
+
+@settings(max_examples=60)
+@given(MOVES, MOVES)
+def test_a_cue_gives_the_same_look_whatever_played_before(tmp_path_factory, before, after):
+    board = board_of(tmp_path_factory.mktemp("show"), TWO_LAYERS)
+    play(board, before)
+    settle(board)
+    board.set("/cue/store", "the drop")
+    stored = look(board)
+    play(board, after)
+    board.set("/cue/the-drop/go")
+    settle(board)
+    assert look(board) == stored
+
+
+@settings(max_examples=60)
+@given(MOVES)
+def test_undo_takes_back_everything_and_redo_brings_it_again(tmp_path_factory, moves):
+    board = board_of(tmp_path_factory.mktemp("show"), TWO_LAYERS)
+    start = look(board)
+    play(board, moves)
+    settle(board)
+    end, steps = look(board), board.get("/show/undo_steps")
+    for address, expected in (("/show/undo", start), ("/show/redo", end)):
+        for _ in range(steps):
+            board.set(address)
+        settle(board)
+        assert look(board) == expected
+
+
+def test_a_morph_moves_knobs_and_effects_evenly(board):
+    board.set("/cue/fade", 4)
+    board.set("/cue/store", "bright")
+    board.set("/layer/1/opacity", 0)
+    board.set("/layer/1/param/size", 10)
+    board.set("/layer/1/fx/glow-2/remove")
+    board.set("/master/fx/add", "glow")
+    board.set("/cue/bright/go")
+    settle(board, 1)
+    assert board.get("/layer/1/opacity") == pytest.approx(0.25)
+    assert board.get("/layer/1/param/size") == pytest.approx(9)
+    assert board.get("/layer/1/fx/glow-2/mix") == pytest.approx(0.125)
+    assert board.get("/master/fx/glow/mix") == pytest.approx(0.75)
+    settle(board, 4)
+    assert not board.tree.lookup("/master/fx/glow/mix")
+
+
+def test_a_cue_of_chosen_layers_and_a_lock_leave_the_others_alone(board):
+    board.set("/cue/store", "all")
+    board.set("/cue/store", "top: 2")
+    for layer in (1, 2):
+        board.set(f"/layer/{layer}/opacity", 0.2)
+    board.set("/master/crossfader", 1)
+    board.set("/cue/top/go")
+    settle(board)
+    addresses = ("/layer/1/opacity", "/layer/2/opacity", "/master/crossfader")
+    assert [board.get(each) for each in addresses] == [0.2, 1, 1]
+    board.set("/layer/1/lock", True)
+    board.set("/cue/all/go")
+    settle(board)
+    assert [board.get(each) for each in addresses] == [0.2, 1, 0]
+
+
+def test_cues_and_undo_never_touch_blackout_brightness_tempo_or_the_guard(board):
+    board.set("/cue/store", "one")
+    kept = {
+        "/master/blackout": True,
+        "/master/brightness": 0.3,
+        "/tempo/bpm": 99.0,
+        "/master/flash_guard": False,
+    }
+    for address, value in kept.items():
+        board.set(address, value)
+    for address in ("/cue/one/go", "/show/undo", "/show/undo", "/show/redo", "/master/panic"):
+        board.set(address)
+        assert {each: board.get(each) for each in kept} == kept
+
+
+def test_numbers_stay_when_the_set_list_is_reordered(board):
+    for name in ("intro", "verse", "drop"):
+        board.set("/cue/store", name)
+    board.set("/cue/drop/move", 1)
+    board.set("/cue/verse/remove")
+    board.set("/cue/recall", 3)
+    assert board.get("/cue/current") == "drop"
+    board.set("/cue/go")
+    assert board.get("/cue/current") == "intro"
+    board.set("/cue/3/go")
+    assert board.get("/cue/current") == "drop"
+
+
+def test_panic_cuts_to_the_safe_cue(board):
+    board.set("/cue/store", "first")
+    board.set("/layer/1/opacity", 0.4)
+    board.set("/cue/store", "calm")
+    board.set("/cue/safe", "calm")
+    board.set("/layer/1/opacity", 1)
+    board.set("/tempo/quantize", "phrase")
+    board.set("/master/freeze", True)
+    board.time[0] = 1.3
+    board.set("/master/panic")
+    assert (board.get("/layer/1/opacity"), board.get("/master/freeze")) == (0.4, False)

@@ -1,0 +1,92 @@
+import unicodedata
+
+import pytest
+
+from tests.rig.gl import write
+from tests.show.small import FILES, TWO_LAYERS, board_of, state
+from vitrail.problem import Problem
+from vitrail.target import open_target
+
+LAYER = '[[layer]]\nscene = "dots"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        (f"{LAYER}opactiy = 1", 3, 'Did you mean "opacity"?'),
+        (f"{LAYER}\n{LAYER}Blend = 'screen'", 6, 'Did you mean "blend"?'),
+        ('[[layer]]\nscen = "dots"', 2, 'Did you mean "scene"?'),
+        ("[[layer]]\nopacity = 1", 2, '"scene" is missing'),
+        ('# a\n[[layer]]\nscene = "dotts"', 3, 'Did you mean "dots"?'),
+        ('[[layer]]\nscene = "glow"', 2, "is an effect, not a scene"),
+        (f'{LAYER}effects = [\n"glow",\n{{ name = "gloe" }},\n]', 5, 'Did you mean "glow"?'),
+        (f"{LAYER}[layer.params]\ntint = '#fff'\nsise = 3", 5, 'Did you mean "size"?'),
+        (f"{LAYER}opacity = nan", 3, "finite number"),
+        (f'{LAYER}blend = "ad"', 3, "not a choice"),
+        (f"{LAYER}opacity = 0,5", 3, "not valid TOML"),
+        ('[[layer]]\nscene = "C:\\Users\\vj\\a.fs"', 2, "Write paths with /"),
+        ('[layer]\nscene = "dots"', 2, "write [[layer]]"),
+        ('[[layers]]\nscene = "dots"', 2, 'Did you mean "layer"?'),
+        (f"version = 2\n{LAYER}", 1, "version 2"),
+        (f"{LAYER}[master]\ncrosfader = 1", 4, 'Did you mean "crossfader"?'),
+        (f'{LAYER}[[modulator]]\nto = "/layer/1/opacty"', 4, '"/layer/1/opacity"'),
+        (f'{LAYER}[[cue]]\nname = "go"', 4, "cannot name a cue"),
+        (f'{LAYER}name = "x"\n{LAYER}name = "X"', 6, "another layer is named"),
+        (LAYER * 65, 2, "the limit is 64"),
+    ],
+)
+def test_a_mistake_names_its_line_and_its_mend(tmp_path, text, line, words):
+    with pytest.raises(Problem) as refusal:
+        board_of(tmp_path, text)
+    assert (refusal.value.path.name, refusal.value.line) == ("show.toml", line)
+    assert words in refusal.value.cause
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"\xef\xbb\xbf" + TWO_LAYERS.encode(),
+        TWO_LAYERS.replace("\n", "\r\n").encode(),
+        "# ライブ用\n".encode("shift_jis") + TWO_LAYERS.encode(),
+        TWO_LAYERS.replace("dots", "Dots").replace("screen", "SCREEN").encode(),
+        TWO_LAYERS.replace('scene = "waves"', "scene = '.\\waves.fs'").encode(),
+        TWO_LAYERS.replace('scene = "waves"', "scene = 'D:\\Old laptop\\WAVES.FS'").encode(),
+        TWO_LAYERS.replace("version = 1", "version = 1.0").encode(),
+    ],
+)
+def test_a_file_as_people_save_it_reads_the_same(tmp_path, saved):
+    assert state(board_of(tmp_path, saved)) == state(board_of(tmp_path, TWO_LAYERS))
+
+
+def test_names_in_other_scripts_and_with_spaces(tmp_path):
+    folder = tmp_path / "土曜 の ショー"
+    write(folder, {unicodedata.normalize("NFD", "ガラス の 波.fs"): FILES["dots.fs"]})
+    board = board_of(folder, '[[layer]]\nname = "背景 1"\nscene = "ガラス の 波"')
+    assert board.get("/layer/背景-1/param/size") == 6
+
+
+def test_the_show_sets_the_range_of_a_plain_uniform(tmp_path):
+    def knob_at_top(params):
+        board = board_of(tmp_path, f'[[layer]]\nscene = "plain"\n{params}')
+        start = board.get("/layer/1/param/gain")
+        board.set("/layer/1/knob/1", 1)
+        return start, board.get("/layer/1/param/gain")
+
+    assert knob_at_top("") == (0.5, 1)
+    assert knob_at_top("params = { gain = 5 }") == (5, 10)
+    assert knob_at_top("params = { gain = { value = 3, min = 2, max = 40 } }") == (3, 40)
+
+
+def test_the_shows_folder_wins_a_clash_but_another_spelling_does_not(tmp_path):
+    write(tmp_path, {"show/solid.fs": FILES["dots.fs"], "lib/Frosted Glass.fs": FILES["glow.fs"]})
+    write(tmp_path, {"show/show.toml": '[[layer]]\nscene = "solid"\neffects = ["frosted-glass"]'})
+    board = open_target(str(tmp_path / "show/show.toml"), [tmp_path / "lib"]).board(float)
+    assert board.tree.lookup("/layer/1/param/size")
+    assert board.tree.lookup("/layer/1/fx/frosted-glass/param/radius")
+
+
+def test_a_missing_file_is_named_and_the_rest_opens(tmp_path):
+    board_of(tmp_path, f'{LAYER}[[layer]]\nscene = "gone/logo.fs"\nparams = {{ size = 3 }}')
+    opened = open_target(str(tmp_path / "show.toml"))
+    assert [problem.cause for problem in opened.document.problems] == ["there is no such file."]
+    assert len(opened.document.show.layers) == 2

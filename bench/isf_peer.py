@@ -160,7 +160,7 @@ def compare(page, gpu, path, pictures):
         return "not compared: the peer has no audio", 0, 0
     offline = staged(gpu, shader, SIZE)
     ours = [offline.picture(now) for now in TIMES_S][-1]
-    offline.renderer.release()
+    offline.release()
     job = job_for(path, shader)
     for count, verdict in enumerate(("alike", *MENDS.values())):
         answer = page.evaluate(DRAW, job | {"mends": list(MENDS)[:count]})

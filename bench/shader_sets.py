@@ -35,7 +35,7 @@ gpu = cache(headless)
 def drawn(shader, fusion):
     offline = staged(gpu(), shader, SIZE, fusion)
     picture = offline.picture(1.3).astype(int)
-    offline.renderer.release()
+    offline.release()
     return picture
 
 

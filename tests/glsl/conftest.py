@@ -29,7 +29,7 @@ def draw(gpu):
     def drawn(shader, *settings, size=(8, 4), times=(0.0,), fusion=Fusion.STEPS):
         offline = staged(gpu, shader, size, fusion, *settings)
         pictures = [offline.picture(now) for now in times]
-        offline.renderer.release()
+        offline.release()
         return pictures[-1].astype(int)
 
     return drawn

@@ -85,11 +85,12 @@ KINDS = {
     "old ISF names": shader(".6 + (vv_FragNormCoord - isf_FragNormCoord).x"),
     "varying with no writer": shader(".6 + tint", "varying float tint;"),
     "no-break space": shader("\u00a0.6\u200b"),
+    "code fence": f"```glsl\n{shader('.6')}\n```\n",
     "spliced line": shader("X", "#define X .3 \\\n + .3"),
     "only rgb": "/*{}*/ void main() { gl_FragColor.rgb = vec3(.2, .4, .6); }",
     "summed colour": "/*{}*/ void main() { gl_FragColor += vec4(.2, .4, .6, 1); }",
     "gl_FragData": "/*{}*/ void main() { gl_FragData[0] = vec4(.2, .4, .6, 1); }",
-    "own output": "/*{}*/ layout(location = 0) out vec4 c; void main() { c = vec4(.2, .4, .6, 1); }",
+    "own output": "layout(location = 0) out vec4 c; void main() { c = vec4(.2, .4, .6, 1); }",
     "output of three": "/*{}*/ out vec3 c; void main() { c = vec3(.2, .4, .6); }",
     "block of uniforms": "uniform B { float time; }; void main() {" + OUT.format(".6 + time") + "}",
     "converted iMouse": shader(

@@ -64,4 +64,4 @@ def test_two_fused_copies_draw_what_two_passes_draw(kind, load, gpu, tmp_path):
     assert abs(fused.picture(0).astype(int) - apart.picture(0)).max() <= 1
     assert (len(fused.renderer.plan.draws) == 1) == (kind in OWN)
     for each in (fused, apart):
-        each.renderer.release()
+        each.release()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from vitrail import tomlfile
 from vitrail.check.report import SKIPPED, Job, Report
@@ -55,9 +55,7 @@ def check_file(job: Job, gpu: Callable[[], Gpu]) -> Report:
             report.error = str(problem if problem.path else Problem(problem.cause, job.path))
             report.line = problem.line
     if job.wants_picture and report.picture is not None:
-        image = Image.fromarray(report.picture)
-        image.thumbnail(TILE)
-        report.picture = np.asarray(image)
+        report.picture = np.asarray(ImageOps.contain(Image.fromarray(report.picture), TILE))
     else:
         report.picture = None
     return report

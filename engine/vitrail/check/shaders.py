@@ -36,7 +36,7 @@ def staged(
     gpu: Gpu, shader: Shader, size: Size, fusion: Fusion = Fusion.STEPS, *settings: str
 ) -> Offline:
     """A scene alone, an effect on the first card, or a transition part of the way to the second."""
-    path, show = str(shader.path), Show()
+    path, show = str(shader.path), Show(values={"/master/flash_guard": False})
     library = Library(shader.path.parent, [], {})
     library.loaded[path] = shader
     for place in range(1, 3 if shader.role == "transition" else 2):
@@ -92,7 +92,7 @@ def watch(offline: Offline, frame: Callable[[float], float], report: Report) -> 
                 costs.append(frame(now))
                 pictures.append(offline.renderer.read())
     finally:
-        offline.renderer.release()
+        offline.release()
     lit = [picture for picture in pictures if picture.max() > _BLACK_LEVEL]
     report.black = not lit
     report.picture = (lit or pictures)[-1]

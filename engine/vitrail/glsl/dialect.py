@@ -75,7 +75,8 @@ def modern_outline(
     distinct = set(tokens)
     if stray := {token for token in distinct if not _VALID.fullmatch(token)}:
         token = next(token for token in tokens if token in stray)
-        raise SourceError(f'"{token[:20]}" has no meaning in GLSL outside a comment.', token)
+        shown = token[:20] if token.isprintable() else ascii(token[:20])[1:-1]
+        raise SourceError(f'"{shown}" has no meaning in GLSL outside a comment.', token)
     check_brackets(tokens)
     declared = {b for a, b in pairwise(tokens) if a in VALUE_TYPES or a == "void"}
     spelling = {name: safe(name) for name in distinct if is_name(name)}

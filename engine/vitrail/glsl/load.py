@@ -1,5 +1,6 @@
 """Any shader file as a `Shader`. The format is recognised by the content, not the name."""
 
+import re
 from pathlib import Path
 
 from vitrail.glsl import isf, plain, shadertoy
@@ -14,6 +15,9 @@ from vitrail.glsl.tokens import SourceError
 from vitrail.problem import Problem
 
 SUFFIXES = frozenset((".fs", ".frag", ".glsl", ".fsh", ".isf", ".shadertoy", ".json"))
+# Comes along when code is copied from a README or a chat.
+_FENCE = re.compile(r"^ *```\w* *$", re.MULTILINE)
+_JSON = re.compile(r"(?:\s|//[^\n]*\n)*+[\[{]")
 
 
 def load_shader(path: Path) -> Shader:
@@ -25,6 +29,7 @@ def load_text(text: str, path: Path) -> Shader:
     """As `load_shader`, for text that need not be saved. Includes are looked for beside `path`."""
     sources = Sources([path])
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _FENCE.sub("", text)
     try:
         return with_inline(*_recognise(text, sources))
     except SourceError as error:
@@ -35,7 +40,7 @@ def load_text(text: str, path: Path) -> Shader:
 
 def _recognise(text: str, sources: Sources) -> tuple[Shader, Linked]:
     path = sources.files[0]
-    if text.lstrip().startswith(("{", "[")):
+    if _JSON.match(text):
         return shadertoy.load_export(text, sources)
     if header := find_header(text, path):
         return isf.load(header, text, sources)

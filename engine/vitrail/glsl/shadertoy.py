@@ -93,10 +93,10 @@ def load_export(text: str, sources: Sources) -> tuple[Shader, Linked]:
 
 
 def _exported(data: dict[str, Any], sources: Sources) -> _Toy:
-    toy = _Toy([], description=str(data.get("info", {}).get("name", "")))
+    toy = _Toy([], description=str(data.get("info", {}).get("name") or ""))
     passes, ids = dict[str, Any](), dict[str, str]()
     for each in data["renderpass"]:
-        type = each.get("type", "image")
+        type = each.get("type", "image").strip().lower()
         if type == "buffer":
             id = str(each["outputs"][0]["id"])
             ids[id] = _BUFFER_IDS.get(id) or f"Buffer {each['name'][-1]}"

@@ -23,11 +23,11 @@ def pixels_for(sampler: Sampler) -> Pixels:
     if sampler.type == "samplerCube":
         if len(sampler.files) != 6:
             return _sky()
-        faces = [_open(path) for path in sampler.files]
+        faces = [open_picture(path) for path in sampler.files]
         side = faces[0].width
         return np.stack([np.asarray(face.resize((side, side))) for face in faces])
     if sampler.files:
-        rows = np.asarray(_open(sampler.files[0]))
+        rows = np.asarray(open_picture(sampler.files[0]))
         return np.ascontiguousarray(rows[::-1] if sampler.upright else rows)
     if sampler.ref == "keyboard":
         return np.zeros((3, 256, 4), np.uint8)
@@ -75,7 +75,7 @@ def _opaque(colours: Field) -> Pixels:
     return np.asarray(np.clip(rgba, 0, 1) * 255 + 0.5, np.uint8)
 
 
-def _open(path: Path) -> Image.Image:
+def open_picture(path: Path) -> Image.Image:
     try:
         with Image.open(path) as image:
             upright = ImageOps.exif_transpose(image)

@@ -115,5 +115,7 @@ def test_tabs_saved_as_files_play_together(load, colour, tmp_path):
     beside = {"Common.glsl": "const float K = 3.;", "Buffer A.glsl": toy(f"{held(0)} + K")}
     shader = load(toy(f"{held(0)} / 10."), "Image.glsl", beside)
     assert colour(shader, times=(0, 1)) == (0.6, 0.6, 0.6)
+    later = load(toy(f"{held(0)} / 10."), "Image.glsl", {"Buffer B.glsl": toy(f"{held(0)} + 1.")})
+    assert colour(later) == (0.4, 0.4, 0.4)
     with pytest.raises(NoShader, match=r"Image\.glsl"):
         load_shader(tmp_path / "Buffer A.glsl")

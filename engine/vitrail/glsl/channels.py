@@ -42,6 +42,8 @@ def wire(
     reads = _reads(host, items) if used.intersection(CHANNELS) - chosen.keys() else {}
     for name, buffer in zip(CHANNELS, BUFFERS, strict=True):
         if name in used and name not in chosen:
+            if tab == "Image" and len(used.intersection(CHANNELS)) == 1:
+                buffer = max(set(tabs).intersection(BUFFERS), default="")
             chosen[name] = _guess(reads[name], buffer if buffer in tabs else "")
             place = name if len(tabs) == 1 else f"{name} of {tab}"
             mend = f'A line such as #{name} "picture.png" chooses.'

@@ -114,3 +114,19 @@ def test_only_listed_senders_control_or_read_the_show(playing, ask):
         assert ask(THERE, "/master/brightness?VALUE")[1] == '{"VALUE":[1.0]}'
         answer = ask(THERE, "/master/brightness?VALUE", osc=["/master/brightness", 0.5])
         assert answer[1] == '{"VALUE":[0.5]}'
+
+
+def test_the_console_needs_the_token_which_survives_a_restart(playing, ask):
+    with playing(lan=True, senders=[THERE]):
+        (offer,) = json.loads(ask("127.0.0.1", "/console/phone")[1])
+        link = offer["url"].removeprefix(f"http://{HERE}:9001")
+        assert offer["code"].startswith("data:image/svg+xml")
+        for path in ("/", "/?token=0", "/phone", "/socket", "/preview/output", "/traffic"):
+            assert ask(THERE, f"/console{path}")[0] == 403
+        assert ask(THERE, "/%63onsole/phone")[0] == 403
+    with playing(lan=True, senders=[THERE]):
+        status, _, headers = ask(THERE_TOO, link)
+        assert (status, headers["Location"]) == (302, "/console/")
+        cookie = {"Cookie": headers["Set-Cookie"].partition(";")[0]}
+        assert ask(THERE_TOO, "/console/", cookie)[0] == 200
+        assert ask(THERE_TOO, "/console/", cookie | {"Origin": "http://other.example"})[0] == 403

@@ -39,11 +39,10 @@ _HEADERS = {
 }
 
 
-async def serve(desk: Desk, door: Door, sockets: list[socket.socket]) -> None:
+async def serve(desk: Desk, door: Door, journal: Journal, sockets: list[socket.socket]) -> None:
     app = web.Application(middlewares=[_guard(door)])
     app.on_response_prepare.append(_add_headers)
-    journal = Journal()
-    for path, handler in {
+    routes: dict[str, Handler] = {
         "/console/socket": partial(session.controls, desk, journal),
         "/console/preview/{kind:output|private}": partial(session.preview, desk),
         "/console/library": partial(_library, desk),
@@ -51,7 +50,8 @@ async def serve(desk: Desk, door: Door, sockets: list[socket.socket]) -> None:
         "/console/phone": partial(_phone, door),
         "/console/traffic": partial(_traffic, desk),
         "/console{file:|/.*}": _page,
-    }.items():
+    }
+    for path, handler in routes.items():
         app.router.add_get(path, handler)
     app.router.add_post("/console/import", partial(importing.receive, desk))
     app.router.add_get("/{address:.*}", partial(oscquery.answer, desk))
@@ -59,13 +59,11 @@ async def serve(desk: Desk, door: Door, sockets: list[socket.socket]) -> None:
     logging.getLogger("aiohttp.server").addFilter(_is_ours)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
     await runner.setup()
-    logging.getLogger("vitrail").addHandler(journal)
     try:
         for each in sockets:
-            await web.SockSite(runner, each).start()
+            await web.SockSite(runner, each.dup()).start()
         await asyncio.get_running_loop().create_future()
     finally:
-        logging.getLogger("vitrail").removeHandler(journal)
         await runner.cleanup()
 
 
@@ -108,7 +106,7 @@ async def _page(request: web.Request) -> web.Response:
 
 
 async def _library(desk: Desk, request: web.Request) -> web.Response:
-    return json_response(desk.catalogue.entries())
+    return json_response([entry._asdict() for entry in desk.catalogue.entries()])
 
 
 async def _thumbnail(desk: Desk, request: web.Request) -> web.Response:

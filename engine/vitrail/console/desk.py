@@ -21,7 +21,7 @@ class Catalogue(Protocol):
     def revision(self) -> int: ...
 
     def entries(self) -> Sequence[Any]:
-        """Dataclasses with `name`, `role`, `description`, `tags`, `problem` and `stamp`."""
+        """Named tuples with `name`, `role`, `description`, `tags`, `problem` and `stamp`."""
 
     async def thumbnail(self, name: str) -> bytes | None: ...
 

@@ -19,7 +19,7 @@ Section = list[tuple[str, Param, bool, bool, str]]
 _BEAT_S = 0.5
 _TRAFFIC_S = 0.2
 _TRAFFIC_LINES = 12
-# What the VJ did from the page, and should see the result of there.
+# What the VJ did from the page, and should see the result of there. Errors pop up too.
 _NOTICES = ("Learn", "Saved", "Collected", "Recorded")
 
 
@@ -34,7 +34,8 @@ class Journal(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         text = record.getMessage()[:1000]
         bad = record.levelno >= logging.WARNING
-        self.lines.append({"text": text, "bad": bad, "notice": text.startswith(_NOTICES)})
+        notice = record.levelno >= logging.ERROR or text.startswith(_NOTICES)
+        self.lines.append({"text": text, "bad": bad, "notice": notice})
         self.count += 1
 
 

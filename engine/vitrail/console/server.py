@@ -9,6 +9,7 @@ from pathlib import Path
 from vitrail import folders
 from vitrail.console.desk import Desk
 from vitrail.console.door import Door
+from vitrail.console.news import Journal
 from vitrail.control.osc import mdns
 from vitrail.control.osc.peer import listen
 
@@ -25,6 +26,7 @@ class WebServer:
         self._desk = desk
         self._sockets: list[socket.socket] = []
         self._door = Door(desk.settings.lan, desk.osc)
+        self._journal = Journal()
         self.port = desk.settings.http_port
 
     @property
@@ -41,6 +43,7 @@ class WebServer:
             port_file().write_text(str(self.port))
         except OSError as error:
             log.warning("%s: cannot write it: %s.", port_file(), error.strerror)
+        logging.getLogger("vitrail").addHandler(self._journal)
         log.info("Console: %s", self.url)
         if settings.lan and self._desk.osc.addresses:
             log.info('For a phone, press "Phone" in the console and scan the code.')
@@ -53,9 +56,11 @@ class WebServer:
             from vitrail.console.app import serve
 
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(serve(self._desk, self._door, self._sockets))
+                tasks.create_task(serve(self._desk, self._door, self._journal, self._sockets))
                 if osc.addresses:
                     tasks.create_task(mdns.advertise(osc.addresses, osc.port, self.port))
-        finally:
+        except asyncio.CancelledError:  # after a fault the port is kept, for another `run`
+            logging.getLogger("vitrail").removeHandler(self._journal)
             for each in self._sockets:
                 each.close()
+            raise

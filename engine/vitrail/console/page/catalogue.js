@@ -13,21 +13,30 @@ let loading = 0;
 export const entries = () => get("entries") ?? [];
 export const entryNamed = (name) => get("entriesByName")?.get(name?.toLowerCase());
 
+/** While a large library is being read its revision never rests, so it is fetched at intervals. */
 export function followCatalogue() {
-  let asked = 0;
+  let [isStale, isFetching] = [false, false];
   follow(document.body, async () => {
-    if (get("library") === undefined || !get("online")) return;
-    const mine = ++asked;
-    const found = await fetch("library")
-      .then((answer) => answer.json())
-      .catch(() => null);
-    if (!found || mine !== asked) return;
-    for (const entry of found) {
-      entry.words = [entry.name, entry.description, ...entry.tags].join(" ").toLowerCase();
+    isStale = get("library") !== undefined && get("online");
+    if (isFetching) return;
+    for (isFetching = true; isStale;) {
+      isStale = false;
+      const found = await fetch("library")
+        .then((answer) => answer.json())
+        .catch(() => null);
+      if (found) take(found);
+      await new Promise((resolve) => setTimeout(resolve, 300 + (found?.length ?? 0)));
     }
-    put("entries", found);
-    put("entriesByName", new Map(found.map((entry) => [entry.name.toLowerCase(), entry])));
+    isFetching = false;
   });
+}
+
+function take(found) {
+  for (const entry of found) {
+    entry.words = [entry.name, entry.description, ...entry.tags].join(" ").toLowerCase();
+  }
+  put("entries", found);
+  put("entriesByName", new Map(found.map((entry) => [entry.name.toLowerCase(), entry])));
 }
 
 const inView = new IntersectionObserver((changes) => {

@@ -4,13 +4,13 @@ import { card, h, icon, iconButton, paged, sideways } from "./dom.js";
 import { send } from "./link.js";
 import { ask } from "./overlays.js";
 import { below, get, having, lastPart, layerName, layers } from "./state.js";
-import { button, iconCommand, row, rows, select, textField } from "./widgets.js";
+import { button, iconCommand, row, rows, select, textField, toggle } from "./widgets.js";
 
 const cues = () => having("/cue", "number");
 
 export function cueBar() {
   const pad = (cue) =>
-    button(`${cue}/go`, [h("b", {}, () => get(`${cue}/number`)), () => get(`${cue}/name`)], {
+    button(`${cue}/go`, [h("b", {}, () => get(`${cue}/number`)), " ", () => get(`${cue}/name`)], {
       class: "cue",
       "data-state": () => get(`${cue}/state`),
       "aria-pressed": () => get(`${cue}/state`) === "playing",
@@ -22,6 +22,7 @@ export function cueBar() {
     h("button", { onclick: store, "data-address": "/cue/store=" }, icon("add"), "Store cue"),
     h("p.hint", { hidden: () => !hidden() }, "A cue brings the whole look back in one press."),
     sideways(paged(h(".pads"), cues, pad), () => get("/cue/current")),
+    toggle("/autopilot/on", "Auto", { class: "quiet", "aria-label": "Autopilot" }),
     iconCommand("/cue/back", "left", "Previous cue", { hidden }),
     button("/cue/go", "Go", { hidden, class: "primary", "aria-label": "Go to the next cue" }),
   );

@@ -152,7 +152,9 @@ export function card(title, tools, ...body) {
 /** `fade_beats` and `fadeBeats` as "Fade beats". */
 export function spoken(name) {
   const words = name.replace(/([a-z])([A-Z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`);
-  return words.replace(/[-_/]+/g, " ").replace(/^./, (first) => first.toUpperCase());
+  return words
+    .replace(/[-_/]+/g, " ")
+    .replace(/\b(osc|gpu|fps|bpm|ndi|midi|x|y)\b|^./g, (capitals) => capitals.toUpperCase());
 }
 
 export const clamp = (value, low = 0, high = 1) => Math.min(Math.max(value, low), high);

@@ -2,11 +2,11 @@
 
 import { card, h, list, spoken, when } from "./dom.js";
 import { below, follow, get, lastPart, layerName, layers, put } from "./state.js";
-import { row, shown } from "./widgets.js";
+import { button, row, shown } from "./widgets.js";
 
 const KEPT_FRAMES = 120;
 const LISTED_ELSEWHERE =
-  /^\/status\/(layer\/|audio\/(?!state)|(errors|benched|takeover|controllers|frame_times_ms)$)/;
+  /^\/status\/(layer\/|audio\/(?!state)|(errors|benched|message.*|takeover|controllers|frame_times_ms)$)/;
 
 const lines = (address) => (get(address) || "").split("\n").filter(Boolean);
 const budgetMs = () => 1000 / (get("/status/target_fps") || 60);
@@ -98,7 +98,7 @@ export function healthPanel() {
       () =>
         card(
           "Faults",
-          null,
+          button("/show/unbench", "Try again", { hidden: () => !get("/status/benched") }),
           list(h(""), troubles, (text) => h("p.fault", {}, text)),
         ),
     ),

@@ -2,14 +2,14 @@
 
 import { modulators } from "./actions.js";
 import { entries } from "./catalogue.js";
-import { cornerPad } from "./corners.js";
 import { cuePanel, movers } from "./cues.js";
-import { card, h, icon, list, paged, spoken, tabs, when } from "./dom.js";
+import { card, h, icon, list, paged, tabs, when } from "./dom.js";
 import { healthPanel } from "./health.js";
 import { effectsOf } from "./layers.js";
 import { browse } from "./library.js";
 import { move } from "./link.js";
-import { below, get, having, lastPart, layers, selectedLayer, spec } from "./state.js";
+import { setupPanel } from "./setup.js";
+import { below, get, having, lastPart, layers, selectedLayer } from "./state.js";
 import { button, iconCommand, row, rows, select, textField } from "./widgets.js";
 
 const PANELS = {
@@ -23,9 +23,6 @@ const PANELS = {
   setup: ["Set-up", setupPanel],
   health: ["Health", healthPanel],
 };
-// Whatever else the tree has gets a card under Set-up.
-const SHOWN_ELSEWHERE =
-  /^\/(layer|master|pointer|cue|autopilot|mod|macro|show|status|learn|preview)\b/;
 
 export function inspector() {
   const names = Object.fromEntries(Object.entries(PANELS).map(([key, [name]]) => [key, name]));
@@ -176,53 +173,5 @@ function modulatorPanel() {
     {},
     paged(h(""), () => modulators().toReversed(), modulator, 12),
     empty(modulators, hint),
-  );
-}
-
-function setupPanel() {
-  const section = (prefix) => {
-    const own = () =>
-      [prefix, ...below(prefix)].filter(
-        (each) => spec(each) && !/^\/output\/(corner|canvas)/.test(each),
-      );
-    const isButton = (address) => spec(address).kind === "trigger";
-    const words = (address) => spoken(address.slice(prefix.length + 1) || lastPart(address));
-    return card(
-      spoken(lastPart(prefix)),
-      null,
-      prefix === "/output" && when(() => !!spec("/output/corner/top-left"), cornerPad),
-      list(
-        h(""),
-        () =>
-          own().filter(
-            (each) => !isButton(each) && (spec(each).readable || spec(each).kind === "text"),
-          ),
-        (each) => row(each, words(each)),
-      ),
-      list(
-        h(".buttons"),
-        () => own().filter(isButton),
-        (each) => button(each, words(each)),
-      ),
-    );
-  };
-  const prefixes = () =>
-    get("sections")
-      .filter((each) => !SHOWN_ELSEWHERE.test(each))
-      .toReversed();
-  return h(
-    "",
-    {},
-    list(h(""), prefixes, section),
-    card(
-      "Controllers",
-      null,
-      h("p.lines", {}, () => get("/status/controllers") || "No MIDI controller is plugged in."),
-    ),
-    card(
-      "Keys",
-      null,
-      h("p.lines", {}, () => (get("keys") ?? []).join("\n").replaceAll("   ", "\n")),
-    ),
   );
 }

@@ -23,8 +23,8 @@ export function layerGrid() {
   );
   const welcome = h(
     "p.empty",
-    { hidden: () => layers().length > 0 },
-    "This show is empty. Choose a scene in the library and press “New layer”, or drag one here.",
+    { hidden: () => layers().some((layer) => get(`${layer}/slot/1/name`)) },
+    "This show is empty. Choose a scene in the library to preview it, then play it. Or drag one onto a layer.",
   );
   const strips = list(h(".contents"), () => layers().toReversed(), strip);
   const grid = h(
@@ -64,14 +64,18 @@ function choose(layer) {
   if (selectedLayer() !== layer) move("/layer/select", Number(lastPart(layer)));
 }
 
-function inspect(layer, effect) {
+/** Opens a layer or the master, scrolled to one of its effects or to the "last". */
+export function inspect(layer, effect) {
   choose(layer);
   put("ui:panel", layer === "/master" ? "master" : "layer");
   put("ui:page", "edit");
-  if (effect) {
-    const card = () => document.querySelector(`[data-effect="${CSS.escape(effect)}"]`);
-    requestAnimationFrame(() => card()?.scrollIntoView({ block: "nearest" }));
-  }
+  if (!effect) return;
+  // A new effect's card comes with the desk's next news.
+  setTimeout(() => {
+    const address = effect === "last" ? effectsOf(layer).at(-1) : effect;
+    const card = document.querySelector(`[data-effect="${CSS.escape(address)}"]`);
+    card?.scrollIntoView({ block: "nearest" });
+  }, 120);
 }
 
 function strip(layer) {

@@ -3,24 +3,27 @@
 import { entries, entryNamed, thumbnail } from "./catalogue.js";
 import { h, list, paged, tabs, when } from "./dom.js";
 import { pickFiles } from "./files.js";
+import { inspect } from "./layers.js";
 import { move, send } from "./link.js";
 import { follow, get, layerName, layers, put, selectedLayer } from "./state.js";
 
 export const DRAGGED_ENTRY = "application/x-vitrail-entry";
 const ROLES = { scene: "Scenes", effect: "Effects", transition: "Transitions" };
 
+const isRead = (entry) => entry.role || entry.problem;
 const roleOf = (entry) => entry.role || "scene";
 
 /** Puts an entry to its natural use on `chain`, a layer or the master. */
-export function use(name, chain) {
+export async function use(name, chain) {
   const role = roleOf(entryNamed(name));
-  if (role === "scene")
-    return send(chain && chain !== "/master" ? `${chain}/scene` : "/layer/add", name);
-  if (role === "effect") put("ui:panel", chain && chain !== "/master" ? "layer" : "master");
-  return send(`${chain ?? "/master"}/${role === "effect" ? "fx/add" : "transition"}`, name);
+  const isMaster = chain === "/master";
+  if (role === "scene") return send(isMaster ? "/layer/add" : `${chain}/scene`, name);
+  if (role === "transition") return send(`${chain}/transition`, name);
+  if (await send(`${chain}/fx/add`, name)) inspect(chain, "last");
 }
 
 export function browse(role) {
+  put("ui:search", "");
   put("ui:role", role);
   put("ui:page", "library");
   put("ui:browsed", performance.now());
@@ -34,22 +37,29 @@ export function library() {
     oninput: () => put("ui:search", search.value),
   });
   const matching = () => {
-    const words = (get("ui:search") ?? "").toLowerCase().split(/\s+/);
+    const words = (get("ui:search") ?? "").trim().toLowerCase().split(/\s+/);
+    if (!words[0]) return entries().filter(isRead);
     const found = entries().filter((entry) => words.every((word) => entry.words.includes(word)));
     const isNamed = (entry) => entry.name.toLowerCase().includes(words[0]);
     return [...found.filter(isNamed), ...found.filter((entry) => !isNamed(entry))];
   };
   const ofRole = (role) => matching().filter((entry) => roleOf(entry) === role);
+  const note = () => {
+    const unread = entries().filter((entry) => !isRead(entry)).length;
+    if (unread) return `Reading the library: ${unread} to go…`;
+    return get("entries") && !ofRole(get("ui:role")).length ? "Nothing matches." : "";
+  };
   const grid = paged(h(".entries"), () => ofRole(get("ui:role")).map((x) => x.name), tile);
   follow(grid, () => {
-    (get("ui:search"), get("ui:role"));
+    get("ui:search");
+    get("ui:role");
     grid.rewind();
     grid.scrollTop = 0;
   });
   // A search that finds something only under another tab goes there.
-  search.addEventListener("input", () => {
+  follow(grid, () => {
     const roles = [get("ui:role"), ...Object.keys(ROLES)];
-    put("ui:role", roles.find((role) => ofRole(role).length) ?? roles[0]);
+    if (get("ui:search")) put("ui:role", roles.find((role) => ofRole(role).length) ?? roles[0]);
   });
   const panel = h(
     "section.panel.library",
@@ -64,11 +74,7 @@ export function library() {
       search,
       h("button", { onclick: pickFiles, title: "Or drop files anywhere" }, "Import"),
     ),
-    h(
-      "p.empty",
-      { hidden: () => !get("entries") || ofRole(get("ui:role")).length > 0 },
-      "Nothing matches.",
-    ),
+    h("p.hint.note", { hidden: () => !note() }, note),
     grid,
     list(
       h("datalist", { id: "feeds" }),
@@ -86,12 +92,11 @@ export function library() {
     const entry = get("ui:imported")?.map(entryNamed).find(Boolean);
     if (!entry) return;
     put("ui:search", (search.value = entry.name));
-    put("ui:role", roleOf(entry));
-    if (entry.role || entry.problem) put("ui:imported", null);
+    put("ui:imported", null);
   });
   follow(panel, () => {
     if (!get("ui:browsed")) return;
-    put("ui:search", (search.value = ""));
+    search.value = "";
     panel.animate({ outlineColor: ["#f2b450", "transparent"] }, 900);
   });
   return panel;
@@ -123,10 +128,10 @@ export function uses() {
   const bar = h(".uses", { role: "group", "aria-label": "Use the previewed entry" });
   const hint = h(
     "p.hint",
-    { hidden: () => !!chosen() },
+    { hidden: () => !!chosen() && !!isRead(chosen()) },
     "Choose from the library to preview it here first.",
   );
-  const kind = () => chosen() && (chosen().problem ? "broken" : roleOf(chosen()));
+  const kind = () => chosen() && (chosen().problem ? "broken" : chosen().role);
   bar.append(hint, when(kind, buttons));
   return bar;
 }
@@ -134,10 +139,8 @@ export function uses() {
 function buttons(kind) {
   const name = () => get("ui:chosen");
   if (kind === "broken") return h("p.hint.bad", {}, () => entryNamed(name())?.problem);
-  const onLayer = (selector, verb, onclick) =>
-    h(selector, { onclick, hidden: () => !selectedLayer() }, verb, () =>
-      verb.endsWith(" ") && selectedLayer() ? layerName(selectedLayer()) : "",
-    );
+  const onLayer = (selector, words, onclick) =>
+    h(selector, { onclick, hidden: () => !selectedLayer() }, words);
   const verb = { scene: "Play on ", effect: "Add to ", transition: "Use on " }[kind];
   const other = { scene: "New layer", effect: "Add to master", transition: "Use on crossfader" }[
     kind
@@ -145,7 +148,11 @@ function buttons(kind) {
   return h(
     ".contents",
     {},
-    onLayer("button.primary", verb, () => use(name(), selectedLayer())),
+    onLayer(
+      "button.primary",
+      () => selectedLayer() && verb + layerName(selectedLayer()),
+      () => use(name(), selectedLayer()),
+    ),
     kind === "scene" && onLayer("button", "Add pad", () => send(`${selectedLayer()}/load`, name())),
     h(
       "button",

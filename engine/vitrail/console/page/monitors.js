@@ -3,7 +3,7 @@
 import { clamp, h, named } from "./dom.js";
 import { uses } from "./library.js";
 import { move, socketTo } from "./link.js";
-import { follow, get, put, selectedLayer } from "./state.js";
+import { follow, get, layerName, layers, put, selectedLayer } from "./state.js";
 
 const RETRY_MS = 1000;
 
@@ -21,6 +21,18 @@ export function outputMonitor() {
       h(".state", { hidden: () => !state() }, state),
     ),
   );
+}
+
+/** With nothing chosen it is the side that is faded out, if the show has sides. */
+function previewed() {
+  const hasSides = () => layers().some((layer) => get(`${layer}/side`) !== "both");
+  return get("/preview") || (hasSides() ? (get("/master/crossfader") < 0.5 ? "b" : "a") : "");
+}
+
+function caption() {
+  const what = previewed();
+  if (/^[ab]$/.test(what)) return `side ${what.toUpperCase()}`;
+  return what.startsWith("/layer/") ? layerName(what) : what;
 }
 
 export function previewMonitor() {
@@ -51,8 +63,8 @@ export function previewMonitor() {
     h(
       ".glass",
       {},
-      screen("private", () => !!get("/preview")),
-      h("h2.tag", {}, "Preview"),
+      screen("private", () => !!previewed()),
+      h("h2.tag", {}, () => ["Preview", caption()].filter(Boolean).join(": ")),
       choices,
     ),
     uses(),

@@ -16,7 +16,10 @@ export function numberAt(address, part) {
   const letter = (kind === "color" ? "rgba" : "xyzw")[part];
   const own = letter ? `${address}/${letter}` : address;
   const isWhole = kind === "int";
-  const digits = isWhole ? 0 : clamp(2 - Math.floor(Math.log10((high - low) / 3 || 1) + 0.6), 0, 6);
+  const digits = isWhole ? 0 : digitsFor(high - low || 1);
+  // Times and rates are mostly set near the bottom of a long range, so that gets more of the track.
+  const isLong = low >= 0 && high - low >= 16 && pick(usual) - low <= (high - low) / 20;
+  const curve = isLong && !address.includes("/param/") ? 3 : 1;
   const number = {
     address: own,
     low,
@@ -24,9 +27,10 @@ export function numberAt(address, part) {
     isWhole,
     read: () => pick(get(address)) ?? pick(usual),
     text: () => number.read().toFixed(digits),
-    unit: (value) => (high > low ? clamp((value - low) / (high - low)) : 0),
+    unit: (value) => (high > low ? clamp((value - low) / (high - low)) ** (1 / curve) : 0),
+    at: (unit) => low + clamp(unit) ** curve * (high - low),
     modulated: () => get(`moved:${key}:${part ?? 0}`),
-    knob: () => get("takeover")?.[own],
+    knob: () => (own in get("takeover") ? clamp(get("takeover")[own]) ** (1 / curve) : null),
     reset: () => number.write(pick(usual)),
     write(wanted) {
       const value = clamp(isWhole ? Math.round(wanted) : wanted, low, high);
@@ -34,6 +38,11 @@ export function numberAt(address, part) {
     },
   };
   return number;
+}
+
+function digitsFor(span) {
+  if (span < 0.5) return Math.min(Math.ceil(2 - Math.log10(span)), 8);
+  return span <= 20 ? 2 : span < 1000 ? 1 : 0;
 }
 
 export function slider(number, label) {
@@ -108,15 +117,16 @@ export function numberField(number, label) {
 }
 
 function step(event, number, downKeys, upKeys) {
-  const { low, high, isWhole } = number;
-  const small = isWhole ? 1 : ((high - low) / 100) * (event.shiftKey ? FINE : 1);
-  const large = Math.max(small, (high - low) / 10);
-  const by = { PageUp: large, PageDown: -large, Home: -Infinity, End: Infinity };
+  const small = event.shiftKey ? 0.01 * FINE : 0.01;
+  const by = { PageUp: 0.1, PageDown: -0.1, Home: -1, End: 1 };
   for (const key of downKeys.split(" ")) by[key] = -small;
   for (const key of upKeys.split(" ")) by[key] = small;
-  if (event.key in by) number.write(number.read() + by[event.key]);
-  else if (event.key === "Delete" || event.key === "Backspace") number.reset();
-  else return;
+  const [value, units] = [number.read(), by[event.key]];
+  if (event.key === "Delete" || event.key === "Backspace") number.reset();
+  else if (!units) return;
+  else if (number.isWhole && Math.abs(units) < 1)
+    number.write(value + (Math.abs(units) < 0.1 ? 1 : 10) * Math.sign(units));
+  else number.write(Number(number.at(number.unit(value) + units).toPrecision(9)));
   event.preventDefault();
 }
 
@@ -129,8 +139,7 @@ function draggable(element, numbers, write) {
     const units = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
     return units.slice(0, numbers.length);
   };
-  const apply = (units) =>
-    write(numbers.map(({ low, high }, axis) => low + clamp(units[axis]) * (high - low)));
+  const apply = (units) => write(numbers.map((number, axis) => number.at(units[axis])));
   element.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     const last = unitsAt(event);

@@ -87,10 +87,11 @@ class OscServer:
                 while True:
                     await asyncio.sleep(0.25)
                     self._report()
-        finally:
+        except asyncio.CancelledError:  # after a fault the port is kept, for another `run`
             self.dispatcher.close()
             for each in self._sockets:
                 each.close()
+            raise
 
     async def _feed(self, host: str, port: int) -> None:
         try:

@@ -60,12 +60,13 @@ def test_runs_of_taps(board, times, bpm):
     assert board.get("/tempo/bpm") == approx(bpm)
 
 
-def test_downbeat_starts_a_bar_and_a_phrase(board):
-    press(board, "/tempo/downbeat", [7.3])
-    wait(board, 7.3 + 2)
-    assert beats_off(board, 0, span=4) == approx(0, abs=1e-9)
+@pytest.mark.parametrize("pressed", [6.1, 6.6, 6.9, 7.3, 7.9])
+def test_downbeat_starts_a_bar_and_a_phrase(board, pressed):
+    press(board, "/tempo/downbeat", [pressed])
+    wait(board, pressed + 1.5)
+    assert beats_off(board, 3, span=4) == approx(0, abs=1e-9)
     beat = tempo.beat_at(board.show, board.now)
-    assert beat - tempo.start_of(board.show, "phrase", beat) == approx(4)
+    assert beat - tempo.start_of(board.show, "phrase", beat) == approx(3)
 
 
 def test_nudges_add_up(board):

@@ -194,7 +194,9 @@ class Conductor:
         board, grid, bar = self._board, self._grid, self._bar
         ahead = drawn - grid.read(board.now + tempo.setting(board.show, "offset"))
         # Renumbering by whole bars changes nothing that is heard, and shortens the way.
-        if bars := round(ahead / bar) if abs(ahead) > max(bar * 0.75, 1) else 0:
+        # Hurrying is twice as quick as waiting, so the beat may be left twice as far behind.
+        if ahead > max(bar * 0.35, 1) or -ahead > max(bar * 0.7, 1):
+            bars = math.ceil(ahead / bar - 1 / 3)
             board.set_clock(BEAT, grid._replace(value=grid.value + bars * bar))
             self._start_phrase(board.show.clock(tempo.PHRASE, 0.0).value + bars * bar)
             ahead -= bars * bar

@@ -30,12 +30,14 @@ _FORGET_S = 120.0  # how long a groove is remembered, and its beat kept up witho
 _FULL_BASS, _LEAST_TRUST = 0.4, 0.15
 _BASS_BANDS, _BASS_RELEASE_S = np.searchsorted(FINE_HZ, 100), 1.0
 
-# A new beat must outscore the mean onset strength, half of what the groove scored, and by a
+# A new beat must outscore the mean onset strength, a third of what the groove scored, and by a
 # quarter the present beat. Then its lead over that is summed until it makes `_PROOF_S`.
 _FIRST_S, _FIRST_REGULAR, _REGULAR = 2.0, 0.2, 0.1
-_CLEAR, _AS_STRONG, _BETTER = 1.0, 0.5, 1.25
+_CLEAR, _AS_STRONG, _BETTER = 1.0, 0.3, 1.25
 _MOST_LEAD, _PROOF_S = 1.5, 3.0
 _SETTLED_BEATS = 48  # a younger beat gives way sooner
+# A tempo that halves or doubles in mid-track looks worse than either of the two.
+_BETTER_OCTAVE, _OCTAVE_BEATS = 3.0, 24
 
 # An onset times a beat if it is this near, and has this part of the groove's strength.
 _REACH_S, _ON_BEAT = 0.04, 0.5
@@ -94,7 +96,9 @@ class Tracker:
         self._groove_strength *= forget
         self._groove_score *= forget
         self._groove_score += max(held - self._groove_score, 0) * _STEP_S / 4
-        needed = max(_BETTER * held, _AS_STRONG * self._groove_score, _CLEAR * self._folding.mean)
+        is_octave = self._line and abs(abs(math.log2(best.period / self._line.period)) - 1) < 0.05
+        better = _BETTER_OCTAVE if is_octave and len(self._timed) > _OCTAVE_BEATS else _BETTER
+        needed = max(better * held, _AS_STRONG * self._groove_score, _CLEAR * self._folding.mean)
         lead = min(score / (held + 1e-9) - 1, _MOST_LEAD)
         # A few stray sounds are often regular by chance.
         regular = _REGULAR if self._line else _FIRST_REGULAR + 1 / (self._steps * _STEP_S)

@@ -40,12 +40,31 @@ vec4 vt_straight(vec4 c) { return vec4(c.rgb / max(c.a, 1e-9), c.a); }
 vec4 vt_texel(sampler2D from, ivec2 at) {
     return vt_covered(vt_unit(texelFetch(from, clamp(at, ivec2(0), textureSize(from, 0) - 1), 0)));
 }
-vec4 vt_resample(sampler2D from) {
-    vec2 place = vt_uv * vec2(textureSize(from, 0)) - .5, part = fract(place);
-    ivec2 at = ivec2(floor(place));
-    return vt_straight(mix(
+vec4 vt_between(sampler2D from, vec2 place) {
+    vec2 part = fract(place - .5);
+    ivec2 at = ivec2(floor(place - .5));
+    return mix(
         mix(vt_texel(from, at), vt_texel(from, at + ivec2(1, 0)), part.x),
-        mix(vt_texel(from, at + ivec2(0, 1)), vt_texel(from, at + 1), part.x), part.y));
+        mix(vt_texel(from, at + ivec2(0, 1)), vt_texel(from, at + 1), part.x), part.y);
+}
+vec4 vt_resample(sampler2D from) {
+    return vt_straight(vt_between(from, vt_uv * vec2(textureSize(from, 0))));
+}
+vec4 vt_tap(sampler2D from, vec2 place, bool opaque) {
+    if (!opaque) return vt_between(from, place);
+    return vec4(vt_unit(textureLod(from, place / vec2(textureSize(from, 0)), 0.)).rgb, 1);
+}
+// Catmull-Rom, as a bilinear tap less a little of the four beside it.
+vec4 vt_sharp(sampler2D from, bool opaque) {
+    vec2 place = vt_uv * vec2(textureSize(from, 0)), t = fract(place - .5), first = place - t;
+    vec2 dip = .5 * t * (1. - t), mid = first + t * (.5 + t * (2. - 1.5 * t)) / (1. + dip);
+    vec4 sides = vec4(1. - t, t) * (dip / (1. + dip)).xyxy;
+    vec4 sum = vt_tap(from, mid, opaque)
+        - sides.x * vt_tap(from, vec2(first.x - 1., mid.y), opaque)
+        - sides.y * vt_tap(from, vec2(mid.x, first.y - 1.), opaque)
+        - sides.z * vt_tap(from, vec2(first.x + 2., mid.y), opaque)
+        - sides.w * vt_tap(from, vec2(mid.x, first.y + 2.), opaque);
+    return vt_unit(vt_straight(sum / (1. - dot(sides, vec4(1)))));
 }
 // Just under half a level each way, so that a value which 8 bits can hold stays as it is.
 float vt_dither() { return (fract(dot(gl_FragCoord.xy, vec2(.7548777, .5698403))) - .5) * .0038; }
@@ -57,6 +76,8 @@ _EXPRESSIONS: dict[tuple[Op, str], str] = {
     ("read", "buffer"): f"vt_unit({_FETCH})",
     ("read", "scaled"): "vt_resample({picture})",
     ("read", "scaled-opaque"): "vt_unit(textureLod({picture}, vt_uv, 0.))",
+    ("read", "sharp"): "vt_sharp({picture}, false)",
+    ("read", "sharp-opaque"): "vt_sharp({picture}, true)",
     ("read", "premultiplied"): "vt_unit(vt_straight(textureLod({picture}, vt_uv, 0.)))",
     ("black", ""): "vec4(0, 0, 0, 1)",
     ("clear", ""): "vec4(0)",

@@ -14,6 +14,7 @@ from vitrail.show.board import Board
 from vitrail.show.library import stem
 
 _IDLE_S = 20
+_READS_PER_DRAW = 20
 _CANVAS = (192, 108)
 
 
@@ -24,7 +25,7 @@ class Catalogue:
         self._board = board
         self._prober = Prober(niceness=19)
         self._entries: dict[str, Entry] = {}
-        self._unread: list[str] | None = None
+        self._unread: list[str] = []
         self._wanted: dict[str, asyncio.Future[bytes | None]] = {}
         self._work = asyncio.Event()
         self.revision = 0
@@ -60,13 +61,15 @@ class Catalogue:
         try:
             while True:
                 self._work.clear()
+                # Reading is far cheaper than drawing, and tells scenes from effects.
+                batch, self._unread = self._unread[:_READS_PER_DRAW], self._unread[_READS_PER_DRAW:]
+                for path in batch:
+                    await self._read(path)
                 if self._wanted:
                     path = next(reversed(self._wanted))
                     thumbnail = await self._draw(path)
                     self._wanted.pop(path).set_result(thumbnail)
-                elif self._unread:
-                    await self._read(self._unread.pop())
-                else:
+                elif not self._unread:
                     try:
                         await asyncio.wait_for(self._work.wait(), _IDLE_S)
                     except TimeoutError:

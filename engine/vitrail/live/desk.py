@@ -21,7 +21,7 @@ from vitrail.live.autosave import Autosave
 from vitrail.live.catalogue import Catalogue
 from vitrail.live.child import Lifeline
 from vitrail.live.link import Line
-from vitrail.live.messages import Options
+from vitrail.live.messages import STATUS, Options
 from vitrail.live.placing import Placer
 from vitrail.live.previews import Previews
 from vitrail.live.shows import Shows
@@ -46,7 +46,8 @@ class Desk:
         self._loop = asyncio.get_running_loop()
         self.settings, self.traffic = options.settings, Traffic()
         self._lines = {"stage": Line(self._hear), "curtain": Line(self._hear)}
-        self._has_stage = self._is_flushing = False
+        self._has_stage = self._was_greeted = self._is_flushing = False
+        self._screens: tuple[messages.Screen, ...] = ()
         self._placing: asyncio.TimerHandle | None = None
         self._stopping = asyncio.Event()
         self._autosave = Autosave(options)
@@ -174,7 +175,7 @@ class Desk:
                 self._greet(message)
             case messages.Status(values):
                 for address, value in values.items():
-                    board.report(address, value)
+                    board.report(address, value, STATUS.get(address.rpartition("/")[2], ""))
             case messages.Modulated(numbers):
                 self.modulated = numbers
             case messages.Loaded():
@@ -200,10 +201,8 @@ class Desk:
             case messages.Wish():
                 self._placer.hear(message)
             case messages.Screens(screens):
-                is_first = self._placer.placement is None
-                self._placer.see(screens)
-                if is_first and self._options.browser and not self._placer.covers_only_screen:
-                    self._open_console()
+                self._screens = screens
+                self._see_screens()
             case messages.Placement():
                 self._place()
 
@@ -222,6 +221,16 @@ class Desk:
         self.previews.stage_joined()
         if self._placing is None:
             self._place()
+        self._was_greeted = True
+        self._see_screens()
+
+    def _see_screens(self) -> None:
+        # A restarted desk must first hear where the output is.
+        if self._screens and (self._was_greeted or not self._is_restart):
+            is_first = self._placer.placement is None and not self._is_restart
+            self._placer.see(self._screens)
+            if is_first and self._options.browser and not self._placer.covers_only_screen:
+                self._loop.run_in_executor(None, webbrowser.open, self._web.url)
 
     def _move(self, placement: messages.Placement) -> None:
         """The curtain goes first, so that the output ends up in front of it."""
@@ -235,10 +244,6 @@ class Desk:
         self._placing = None
         if self._placer.placement:
             self._to_stage(self._placer.placement)
-
-    def _open_console(self) -> None:
-        if not self._is_restart:
-            self._loop.run_in_executor(None, webbrowser.open, self._web.url)
 
 
 async def _keep_going(part: Callable[[], Awaitable[None]]) -> None:

@@ -92,7 +92,7 @@ class Loader:
     def ask_for_fused(self, now: float) -> None:
         """Once the picture's structure is at rest, has the probe try the programs that suit it."""
         renderer = self._renderer
-        shape = (renderer.signals, renderer.signals.shape(), dict(renderer.scales))
+        shape = (renderer.signals, renderer.signals.shape(), set(renderer.scales))
         if shape != self._shape:
             self._shape, self._settles = shape, now + _SETTLED_S
         elif self._settles is not None and now > self._settles:

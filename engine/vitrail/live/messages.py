@@ -142,6 +142,24 @@ class Drawing(NamedTuple):
     canvas: Size
 
 
+# What the stage's figures are, by the last part of their address.
+STATUS = {
+    "fps": "Frames a second.",
+    "target_fps": "The frame rate that the stage aims for.",
+    "frame_ms": "The work of one frame, without the wait for the screen.",
+    "frame_times_ms": "The same, for each of the last 120 frames.",
+    "longest_gap_ms": "The longest time between two of the last 120 frames.",
+    "frames": "Frames drawn since the stage started.",
+    "late_frames": "Those that came over one and a half periods after the one before.",
+    "ms": "Its share of a frame's work.",
+    "scale": "The part of full resolution that the governor allows it.",
+    "size": "The canvas at full resolution.",
+    "flash_guard": "Whether flashes are being limited.",
+    "programs": "GPU programs that are loaded.",
+    "gpu": "What draws the picture.",
+}
+
+
 class Status(NamedTuple):
     values: dict[str, Value]
 

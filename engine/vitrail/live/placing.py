@@ -68,9 +68,10 @@ class Placer:
 
     def resume(self, placement: Placement) -> None:
         """After the desk was restarted: the output stays where it is."""
-        self.placement, self._windowed = None, bool(placement.window)
+        self._windowed = bool(placement.window)
         self._projector = placement.screen.name if placement.on_top else ""
-        self._decide()
+        if not placement.window and not placement.on_top and self._choice != AUTO:
+            self._choice = placement.screen.name
 
     @property
     def _is_covering(self) -> bool:

@@ -2,9 +2,13 @@
 
 import gc
 import logging
+import os
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vitrail.live import logs, messages
@@ -21,7 +25,6 @@ from vitrail.render.frame import SILENCE, Renderer
 from vitrail.render.governor import Governor
 from vitrail.render.gpu import Gpu, headless
 from vitrail.render.projection import Projector
-from vitrail.render.targets import Target
 from vitrail.show.model import MASTER, Changes, Show
 from vitrail.show.sound import Sound
 
@@ -68,6 +71,7 @@ class Stage:
 
     def run(self) -> None:
         gc.freeze()
+        _spread_software_threads()
         try:
             if self._output:
                 self._output.run(self._step)
@@ -106,16 +110,15 @@ class Stage:
         if self._is_starting:
             self._load(until_whole=True)
         now = self._now()
-        picture = self._draw(now, self._show)
+        self._draw(now, self._show)
         self._load(until_whole=False)
         self._loader.ask_for_fused(now)
-        self._peeker.step(picture, now, self._sound, pacer.wait_s(time.perf_counter()))
         for chore, due in self._due.items():
             if time.perf_counter() >= due:
                 self._due[chore] = time.perf_counter() + chore()
         return pacer.wait_s(time.perf_counter())
 
-    def _draw(self, now: float, show: Show) -> Target:
+    def _draw(self, now: float, show: Show) -> None:
         renderer, governor, output = self._renderer, self._governor, self._output
         start = time.perf_counter()
         self._fit_canvas(show)
@@ -134,11 +137,12 @@ class Stage:
         busy_s = time.perf_counter() - start
         if output:
             output.flip()
-        governor.after_frame(now, busy_s)
         self._pacer.frame(start, busy_s)
+        # Before the governor, which may give the canvas up for one of another size.
+        self._peeker.step(picture, now, self._sound, self._pacer.wait_s(time.perf_counter()))
+        governor.after_frame(now, busy_s)
         self._is_starting &= not self._loader.shaders or self._loader.in_play_is_arriving()
         self._is_starting &= self._pacer.frames < 60
-        return picture
 
     def _fit_canvas(self, show: Show) -> None:
         output = self._output
@@ -243,6 +247,17 @@ class Stage:
         self._renderer.tidy()
         self._gpu.trim(self._loader.held(), self._renderer.sources() | self._peeker.sources())
         return _TIDY_S
+
+
+def _spread_software_threads() -> None:
+    """While the probe compiles, Linux would stack llvmpipe's threads on the cores that are left."""
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        tasks = Path("/proc/self/task").iterdir()
+        with suppress(OSError):  # some other thread ended meanwhile
+            threads = [x for x in tasks if (x / "comm").read_text().startswith("llvmpipe-")]
+            for thread, core in zip(threads, cores * (len(threads) == len(cores)), strict=False):
+                os.sched_setaffinity(int(thread.name), {core})
 
 
 def main(lifeline: Lifeline, options: Options, hangs: int) -> None:

@@ -16,8 +16,8 @@ log = logging.getLogger(__name__)
 
 _TICK_S = 0.05
 # The wait before each restart of a process that keeps dying young.
-_BACKOFF_S = (0, 0, 0.5, 1, 2, 4, 8)
-_YOUNG_S = 10
+_BACKOFF_S = (0, 0, 0, 0.5, 1, 2, 4, 8)
+_YOUNG_S = 5
 _ENDED_FROM_OUTSIDE = (-9, -signal.SIGTERM)
 
 
@@ -84,7 +84,11 @@ class Supervisor:
         self._starts[name] += 1
         # Each process is told how much has gone wrong before it.
         history = self._hangs if name == "stage" else self._starts[name] - 1
-        self._children[name] = Child(f"vitrail.live.{name}", self._options, history)
+        # A first start may wait on a cold disk and a virus scanner.
+        patience_s = 60 if self._starts[name] == 1 else 8 * (1 + self._hangs * (name == "stage"))
+        self._children[name] = Child(
+            f"vitrail.live.{name}", self._options, history, patience_s=patience_s
+        )
         for peer, child in self._children.items():
             if peer != "desk" and "desk" in self._children and name in ("desk", peer):
                 ends = link.pair()

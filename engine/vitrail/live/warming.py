@@ -28,7 +28,7 @@ class Warming:
     def __init__(self, board: Board, send: Callable[[object], None]) -> None:
         self._board, self._send = board, send
         self.canvas: Size = (1920, 1080)
-        self._prober = Prober(niceness=5)
+        self._prober = Prober(niceness=3)
         self._serials = count()
         self._passed: dict[str, Load] = {}  # in order of use
         self._on_stage: set[str] = set()

@@ -53,8 +53,8 @@ class Renderer:
         self.signals = Signals(Show(), {}, None)
         self.players = Players(gpu.ctx, patient)
         self.plan: Plan | None = None  # of the last frame
-        # Called when a frame's values are known. It may still change `scales` and the size.
-        self.foresee: Callable[[], None] | None = None
+        # Sees each change of plan before it is drawn. True if it has changed `scales` or the size.
+        self.foresee: Callable[[Plan], bool] = lambda plan: False
         self._is_loaded = False
         self._targets = Targets(gpu.ctx)
         self._uniforms = gpu.ctx.buffer(reserve=16, dynamic=True)
@@ -99,8 +99,6 @@ class Renderer:
         signals = self.signals
         signals.advance(now, sound, date)
         self.players.advance(signals, self.size, now)
-        if self.foresee:
-            self.foresee()
         if not signals.is_on(f"{MASTER}/freeze"):
             self._is_held = False
         elif not self._is_held:
@@ -142,7 +140,7 @@ class Renderer:
         self._uniforms.release()
         self.players.release()
 
-    def _run(self, part: str, sound: Sound, after: Callable[[Draw], None] | None) -> None:
+    def _ready_for(self, part: str) -> _Ready:
         signals = self.signals
         key = (part, signals.shape())
         ready = self._plans.get(key)
@@ -150,6 +148,12 @@ class Renderer:
             if len(self._plans) >= _MAX_PLANS:
                 self._plans.clear()
             ready = self._plans[key] = self._prepare(part)
+        return ready
+
+    def _run(self, part: str, sound: Sound, after: Callable[[Draw], None] | None) -> None:
+        signals, ready = self.signals, self._ready_for(part)
+        while part == "live" and ready is not self._current and self.foresee(ready.plan):
+            ready = self._ready_for(part)
         if ready is not self._current:
             self._current, self.plan = ready, ready.plan
             ready.plan.fit_buffers()
@@ -186,7 +190,7 @@ class Renderer:
             given[held] = Sheet(self._targets.get(_HELD, Format(self.size, BYTES)).format, _HELD)
             root = output(Node("read", (held,), "scaled"), signals)
         else:
-            root = Graph(signals, self.shaders, self.scales).picture()
+            root = Graph(signals, self.shaders, self.scales, not self.gpu.is_software).picture()
             # The freeze holds the picture from before the brightness, over black.
             root = output(root, signals) if part == "live" else Node("output", (root,))
         into = Sheet(Format(self.size, BYTES), _HELD if part == "hold" else _CANVAS)

@@ -12,6 +12,8 @@ from vitrail.problem import Problem
 from vitrail.render.images import Images, identity
 from vitrail.render.programs import Programs
 
+_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
 
 class Gpu:
     def __init__(self, ctx: moderngl.Context) -> None:
@@ -19,6 +21,7 @@ class Gpu:
         self.programs = Programs(ctx)
         self.images = Images(ctx)
         self.name = str(ctx.info["GL_RENDERER"])
+        self.is_software = any(word in self.name.lower() for word in _SOFTWARE)
         self.max_side = int(ctx.info["GL_MAX_TEXTURE_SIZE"])
 
     def trim(self, shaders: Iterable[Shader], drawing: Iterable[Source]) -> None:

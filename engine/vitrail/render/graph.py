@@ -43,10 +43,15 @@ class Graph:
     is left out, so the show plays on while one is still being tried."""
 
     def __init__(
-        self, signals: Signals, shaders: Mapping[str, Shader], scales: Mapping[str, float]
+        self,
+        signals: Signals,
+        shaders: Mapping[str, Shader],
+        scales: Mapping[str, float],
+        enlarges_sharply: bool = False,
     ) -> None:
         self._signals, self._show = signals, signals.show
         self._shaders, self._scales = shaders, scales
+        self._enlarges_sharply = enlarges_sharply
         self._layers: dict[str, Node | None] = {}
         self._scenes: dict[str, Node] = {}
         self._blends: dict[tuple[Node | None, str], Node] = {}
@@ -148,6 +153,8 @@ class Graph:
         buffer = next((each for each in shader.buffers if each.name == last.target), None)
         if last.points:
             mode = "premultiplied"
+        elif scale < 1 and self._enlarges_sharply:
+            mode = "sharp-opaque" if opaque else "sharp"
         elif scale != 1 or (buffer and (buffer.width, buffer.height) != ("$WIDTH", "$HEIGHT")):
             mode = "scaled-opaque" if opaque else "scaled"
         elif buffer:

@@ -109,13 +109,9 @@ def _pipeline(published, size, frames, by_hand):
 
 def _launch(words, into):
     sink = ["gldownload", "!", "video/x-raw,format=RGBA", "!", "filesink", f"location={into}"]
+    driver = ["GST_GL_PLATFORM=egl", "GST_GL_WINDOW=egl-device", "GST_GL_API=opengl3"]
     start = time.perf_counter()
-    subprocess.run(
-        ["env", "GST_GL_PLATFORM=egl", "GST_GL_WINDOW=egl-device", "GST_GL_API=opengl3"]
-        + ["gst-launch-1.0", "-q", *words, *sink],
-        check=True,
-        timeout=600,
-    )
+    subprocess.run(["env", *driver, "gst-launch-1.0", "-q", *words, *sink], check=True, timeout=600)
     return time.perf_counter() - start
 
 

@@ -82,7 +82,7 @@ TOO_MUCH = {
     "dim red against blue": strobe(square(10), (50, 0, 0), (0, 0, 90)),
     "28% of the screen": strobe(square(10), where=(abs(X - 0.5) < 0.27) & (abs(Y - 0.4) < 0.26)),
     "halves in turn": strobe(lambda t: (X < 0.5) == square(10)(t)),
-    "chequers": strobe(lambda t: (X * 11 // 1 + Y * 7 // 1) % 2 == square(10)(t)),
+    "chequers": strobe(lambda t: square(10)(t) == (X * 11 // 1 + Y * 7 // 1) % 2),
     "fifths out of step": strobe(lambda t: (t * 6 + X * 5 // 1 / 5) % 1 < 0.5),
     "one frame in six": strobe(lambda t: round(t * 60) % 6 == 0),
     "speeding up": strobe(lambda t: square(1)(t + 1.5 * t * t)),

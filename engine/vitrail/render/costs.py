@@ -1,100 +1,121 @@
-"""What each shader costs on this machine, learnt from timed frames, and what a picture would."""
+"""What each shader costs on this machine, learnt from timed frames, and what a plan would."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from math import prod
 from statistics import median_low
 
+from vitrail.glsl.shader import Shader
 from vitrail.render.graph import Node
+from vitrail.render.grouping import can_fuse
+from vitrail.render.plan import Draw
 from vitrail.render.timers import Timed
 
-# The account of blends, fades and upscales. Every other account is a unit's key.
+# The account of blends, fades, and pictures written and read. Every other one is a unit's key.
 MIXING = ""
-# Rough work per pixel, in upscales. It only shares out a fused pass, whose sum is measured.
-UPSCALE = 1.0
-_WRITE, _ARITHMETIC, _COLOUR_EFFECT, _UNKNOWN_SHADER = 0.5, 0.1, 0.2, 3.0
-# Seconds for a megapixel of upscaling, until frames have been timed.
-SOFTWARE_S, HARDWARE_S = 5e-3, 5e-5
+# Rough work for a pixel, where copying it is 1. It shares out a pass, whose sum is measured.
+_WRITE, _READ, _TRANSLUCENT_UPSCALE, _ARITHMETIC = 0.6, 0.4, 1.5, 0.05
+_COLOUR_EFFECT, _UNKNOWN_SHADER = 0.2, 4.0
+# Seconds to copy a megapixel, until frames have been timed.
+SOFTWARE_COPY_S, HARDWARE_COPY_S = 6e-3, 5e-5
 _FRAMES = 5
 
 
 @dataclass(frozen=True)
 class Part:
-    """One visible shader."""
+    """One visible shader. Times are seconds for a megapixel."""
 
     key: str
-    rate_s: float  # for a megapixel
+    rate_s: float
     can_shrink: bool
-    keeps_size: bool  # it holds data by pixel, so even a smaller canvas must not change its size
-    reads: int  # pictures that are resampled for it when it is scaled
+    keeps_size: bool
+    # What scaling it adds: at the canvas's size, and at its own.
+    upscale_s: float = 0.0
+    shrink_s: float = 0.0
+
+    def at(self, scale: float) -> float:
+        if scale == 1:
+            return self.rate_s
+        return (self.rate_s + self.shrink_s) * scale**2 + self.upscale_s
 
 
 @dataclass(frozen=True)
 class Load:
-    """A picture's cost, in seconds for a megapixel."""
-
     parts: tuple[Part, ...]
-    mixing_s: float
-    upscale_s: float
+    mixing_s: float  # for a megapixel, if nothing were scaled
+    megapixels: float  # at full size
+
+    def seconds(self, canvas: float, scales: Mapping[str, float]) -> float:
+        """What the passes would take, with the canvas and the units at these scales."""
+        rates = (x.at(1 / canvas if x.keeps_size else scales.get(x.key, 1)) for x in self.parts)
+        return (self.mixing_s + sum(rates)) * canvas**2 * self.megapixels
 
 
 class Costs:
-    def __init__(self, upscale_s: float) -> None:
+    def __init__(self, copy_s: float) -> None:
         self.known: dict[str, float] = {}  # by path, from elsewhere
-        self.spent_s: dict[str, float] = {}  # by account, over the last few frames
-        self._first_upscale_s = upscale_s
+        self.spent_s: dict[str, float] = {}  # in a frame, by account
+        self._first_copy_s = copy_s
         self._rates: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=_FRAMES))
         self._paths: dict[str, str] = {}
 
     def learn(self, timed: Timed, megapixels: float) -> None:
         spent: dict[str, float] = defaultdict(float)
-        work: dict[str, float] = {}
-        rates: dict[str, float] = {}
-        upscale_s, mixing = self._upscale_s(), _WRITE
+        work: dict[str, float] = {MIXING: 0.0}
+        copy_s = self._copy_s()
         for draw, seconds in zip(timed.draws, timed.seconds, strict=True):
-            shares: dict[str, float] = defaultdict(float)
+            mixing = _mixing_in(draw, timed.draws[-1])
+            work[MIXING] += mixing
+            shares = {MIXING: mixing * copy_s}
             for node in draw.planned.nodes:
                 if node.unit:
-                    key = node.unit.key
-                    if key not in rates:
-                        rates[key], work[key] = self._rate_s(node), node.scale**2
-                    shares[key] += rates[key]
-                else:
-                    weight = UPSCALE if node.op == "read" else _ARITHMETIC
-                    mixing += weight
-                    shares[MIXING] += (weight + _WRITE * (MIXING not in shares)) * upscale_s
+                    work[node.unit.key] = node.scale**2
+                    shares[node.unit.key] = self._rate_s(node) * node.scale**2
             whole = sum(shares.values())
             for key, share in shares.items():
                 spent[key] += seconds * share / whole
-        work[MIXING] = mixing
+        self.spent_s = {}
         for key, seconds in spent.items():
-            self._rates[key].append(max(seconds / (work[key] * megapixels), 1e-9))
-        self.spent_s = {key: median_low(self._rates[key]) * work[key] * megapixels for key in spent}
+            if area := work[key] * megapixels:
+                self._rates[key].append(max(seconds / area, 1e-9))
+                self.spent_s[key] = median_low(self._rates[key]) * area
 
-    def load_of(self, nodes: Collection[Node]) -> Load:
-        """`nodes` are those of an unscaled graph."""
-        parts = tuple(self._part(node) for node in nodes if node.unit)
-        built_in = (UPSCALE if x.op == "read" else _ARITHMETIC for x in nodes if not x.unit)
-        upscale_s = self._upscale_s()
-        return Load(parts, (_WRITE + _ARITHMETIC + sum(built_in)) * upscale_s, upscale_s)
+    def load_of(self, draws: list[Draw], megapixels: float) -> Load:
+        copy_s = self._copy_s()
+        mixing_s, parts = sum(_mixing_in(draw, draws[-1]) for draw in draws) * copy_s, []
+        sharers = {x: len(draw.planned.nodes) for draw in draws for x in draw.planned.nodes}
+        for node in (x for x in sharers if x.unit):
+            is_alone = sharers[node] == node.scale == 1 or not can_fuse(replace(node, scale=1))
+            parts.append(part := self._part(node, copy_s, is_alone))
+            mixing_s -= part.at(node.scale) - self._rate_s(node) * node.scale**2
+        return Load(tuple(parts), max(mixing_s, _WRITE * copy_s), megapixels)
 
     def keep(self, keys: Iterable[str]) -> None:
         for key in self._rates.keys() - {*keys, MIXING}:
             del self._rates[key]
             self._paths.pop(key, None)
 
-    def _part(self, node: Node) -> Part:
+    def _part(self, node: Node, copy_s: float, is_alone: bool) -> Part:
+        """One that `is_alone` in its pass at full size is written out and read back either way."""
         assert node.unit and node.shader
-        shader = node.shader
-        # Points cost the same at any size, and a colour effect costs less than an upscale.
-        is_cheap = shader.passes[-1].points is not None or shader.per_pixel
-        can_shrink = not (keeps_size(node) or is_cheap)
+        shader, reads = node.shader, len(node.reads)
+        # Points cost the same at any size, and an upscale costs more than a colour effect.
+        is_fixed = keeps_size(shader) or shader.passes[-1].points is not None or shader.per_pixel
+        is_opaque = node.opaque or (shader.opaque and not node.inputs)
+        upscale = _READ if is_opaque else _TRANSLUCENT_UPSCALE
+        write = _WRITE * (len(shader.passes) == 1)
         return Part(
-            node.unit.key, self._rate_s(node), can_shrink, keeps_size(node), len(node.reads)
+            node.unit.key,
+            self._rate_s(node) + write * is_alone * copy_s,
+            not is_fixed,
+            keeps_size(shader),
+            (upscale - _READ * is_alone) * copy_s,
+            (write * (not is_alone) + reads * (_WRITE + upscale)) * copy_s,
         )
 
-    def _upscale_s(self) -> float:
-        return median_low(self._rates[MIXING] or [self._first_upscale_s])
+    def _copy_s(self) -> float:
+        return median_low(self._rates[MIXING] or [self._first_copy_s])
 
     def _rate_s(self, node: Node) -> float:
         assert node.unit and node.shader
@@ -104,30 +125,23 @@ class Costs:
             self._rates[key].clear()
         if rates := self._rates[key]:
             return median_low(rates)
-        if node.shader.per_pixel:
-            return _COLOUR_EFFECT * self._upscale_s()
-        return self.known.get(path) or _UNKNOWN_SHADER * self._upscale_s()
+        copy_s = self._copy_s()
+        if known_s := self.known.get(path):
+            # It was timed in a pass of its own.
+            return max(known_s - (_WRITE + _READ * len(node.inputs)) * copy_s, known_s / 8)
+        return (_COLOUR_EFFECT if node.shader.per_pixel else _UNKNOWN_SHADER) * copy_s
 
 
-def keeps_size(node: Node) -> bool:
-    return node.shader is not None and any(each.by_pixel for each in node.shader.buffers)
+def keeps_size(shader: Shader) -> bool:
+    """It holds data by pixel, so even a smaller canvas must not change its size."""
+    return any(each.by_pixel for each in shader.buffers)
 
 
-def seconds_for(load: Load, megapixels: float, canvas: float, scales: Mapping[str, float]) -> float:
-    """What the passes would take, with the canvas and the units at these scales."""
-    area = canvas**2
-    rate_s = load.mixing_s * area
-    for part in load.parts:
-        if part.keeps_size:
-            rate_s += part.rate_s + (canvas < 1) * UPSCALE * load.upscale_s * area
-        else:
-            rate_s += part_rate_s(load, part, scales.get(part.key, 1.0)) * area
-    return rate_s * megapixels
-
-
-def part_rate_s(load: Load, part: Part, scale: float) -> float:
-    if scale == 1:
-        return part.rate_s
-    # What a scaled shader reads must first be written out, and then shrunk.
-    resampling = UPSCALE + part.reads * (_WRITE + (UPSCALE + _WRITE) * scale**2)
-    return part.rate_s * scale**2 + resampling * load.upscale_s
+def _mixing_in(draw: Draw, last: Draw) -> float:
+    """The work of a pass that is no shader's own, for each pixel of the canvas."""
+    nodes = draw.planned.nodes
+    if nodes[-1].shader and len(nodes[-1].shader.passes) > 1:
+        return 0.0
+    work = _WRITE + _READ * len(draw.reads) + _ARITHMETIC * sum(not x.unit for x in nodes)
+    work += (_TRANSLUCENT_UPSCALE - _READ) * sum(x.mode == "scaled" for x in nodes)
+    return work * prod(draw.planned.target.format.size) / prod(last.planned.target.format.size)

@@ -58,8 +58,8 @@ class FlashGuard:
         self._run(flashes.HOLD, canvas, (self._kept, _EXACT), (self._votes, _SMOOTH), tally)
         self._gpu.ctx.disable(moderngl.BLEND)
         if self._kept.format != canvas.format:
-            self._kept.release()
-            self._kept = Target(self._gpu.ctx, canvas.format)
+            old, self._kept = self._kept, Target(self._gpu.ctx, canvas.format)
+            old.release()
         self._run(flashes.KEEP, self._kept, (canvas, _EXACT), tally)
         if is_fresh or now >= self._polled_s + _POLL_S:
             self.acting = not is_fresh and _FLOATS.unpack(self._verdict.read())[1] > flashes.AREA

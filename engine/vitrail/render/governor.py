@@ -2,30 +2,27 @@
 
 import math
 from collections import deque
-from collections.abc import Hashable
 from statistics import median_low
 from typing import NamedTuple
 
 from vitrail.render import costs, scaling
 from vitrail.render.frame import Renderer
-from vitrail.render.graph import Graph, Node
-from vitrail.render.grouping import readers_of
-from vitrail.render.plan import Draw
-from vitrail.render.scaling import Scales
+from vitrail.render.plan import Draw, Plan
+from vitrail.render.scaling import FULL, Scales
 from vitrail.render.targets import Size
-from vitrail.render.timers import Timed, is_software, timers_for
-from vitrail.show.model import MASTER
+from vitrail.render.timers import Timers, timers_for
 
 # Parts of the budget: frames past the first are too long, and new scales aim at the second.
-_LIMIT, _AIM = 0.88, 0.7
+_LIMIT, _AIM = 0.88, 0.76
 # Where the time goes on something other than passes, a ruined picture would not win it back.
 _LEAST_ROOM = 0.2
 # Single long frames, this many in this time, lower both marks by a step, down to a floor.
-_STRAYS, _STRAYS_S, _CAUTION_STEP, _MOST_CAUTION = 3, 4.0, 0.88, 0.65
-# How long there must be room before scales rise. It doubles when a rise had to be taken back.
-_PATIENCE_S, _MOST_PATIENCE_S, _REGRET_S = 1.0, 64.0, 8.0
+_STRAYS, _STRAYS_S, _CAUTION_STEP, _MOST_CAUTION = 3, 4.0, 0.93, 0.75
+# How long there must be room before scales rise. It doubles when a rise is taken back soon, and
+# halves again after a calm.
+_PATIENCE_S, _MOST_PATIENCE_S, _REGRET_S, _CALM_S = 0.75, 48.0, 3.0, 12.0
 _WORTH_RISING = 0.1
-_FRAMES, _LOOK_S, _MAX_SHAPES = 5, 0.25, 32
+_FRAMES, _LOOK_S = 5, 0.25
 
 
 class LayerCost(NamedTuple):
@@ -38,34 +35,40 @@ class Report(NamedTuple):
     layers: dict[str, LayerCost]  # by key, the master too; a hidden layer is left out
 
 
+class _Frame(NamedTuple):
+    """One that waits for its timers."""
+
+    scales: Scales
+    megapixels: float
+    busy_s: float
+
+
 class Governor:
     """Owns the renderer's size and scales. Its calls go around each `Renderer.draw`."""
 
-    def __init__(self, renderer: Renderer, budget_s: float) -> None:
+    def __init__(self, renderer: Renderer, budget_s: float, timers: Timers | None = None) -> None:
         self.budget_s = budget_s
-        self.scales = Scales()
+        self.scales = FULL
         self._renderer, self._full = renderer, renderer.size
-        self._timers = timers_for(renderer.gpu)
-        self._costs = costs.Costs(
-            costs.SOFTWARE_S if is_software(renderer.gpu) else costs.HARDWARE_S
-        )
+        self._timers = timers or timers_for(renderer.gpu)
+        is_slow = renderer.gpu.is_software
+        self._costs = costs.Costs(costs.SOFTWARE_COPY_S if is_slow else costs.HARDWARE_COPY_S)
         self.known_costs = self._costs.known  # seconds for a megapixel, by path
-        self._shapes: dict[bytes, list[Node]] = {}
-        self._seen: Hashable = None
-        self._nodes: list[Node] = []
-        self._in_flight: deque[tuple[Hashable, float, float]] = deque()
+        self._plan: Plan | None = None
+        self._signals = renderer.signals
+        self._in_flight: deque[_Frame] = deque()
         self._frames_s: deque[float] = deque(maxlen=_FRAMES)
-        self._others_s: deque[float] = deque([0.0], maxlen=3 * _FRAMES)
+        self._others_s: deque[float] = deque([0.0], maxlen=_FRAMES)
         self._strays: deque[float] = deque(maxlen=_STRAYS)
         self._caution, self._patience_s = 1.0, _PATIENCE_S
-        self._now = self._changes = 0.0
+        self._now = 0.0
         self._looked_s = self._rose_s = self._troubled_s = -math.inf
         self._room_since_s = math.inf
         renderer.foresee = self._foresee
 
     def set_size(self, size: Size) -> None:
         self._renderer.resize(size)
-        self._full, self._seen = size, None
+        self._full = size
         self._use(self.scales)
 
     def before_frame(self, now: float) -> None:
@@ -77,13 +80,18 @@ class Governor:
 
     def after_frame(self, now: float, busy_s: float) -> None:
         """`busy_s` is the whole frame's time, without any wait for the screen."""
-        width, height = self._renderer.size
-        self._in_flight.append((self._changes, width * height / 1e6, busy_s))
-        if timed := self._timers.stop():
-            changes, megapixels, busy_s = self._in_flight.popleft()
-            self._costs.learn(timed, megapixels)
-            if changes == self._changes and self._nodes:
-                self._judge(now, timed, busy_s)
+        self._in_flight.append(_Frame(self.scales, math.prod(self._renderer.size) / 1e6, busy_s))
+        if not (timed := self._timers.stop()):
+            return
+        frame, passes_s = self._in_flight.popleft(), sum(timed.seconds)
+        self._others_s.append(max(frame.busy_s - passes_s, 0))
+        # A blackout or a freeze says nothing about the show behind it.
+        if any(node.unit for draw in timed.draws for node in draw.planned.nodes):
+            self._costs.learn(timed, frame.megapixels)
+            if frame.scales is self.scales and self._renderer.plan is self._plan:
+                self._judge(now, max(frame.busy_s, passes_s))
+        else:
+            self._costs.spent_s = {}
 
     def report(self) -> Report:
         layers: dict[str, LayerCost] = {}
@@ -94,70 +102,65 @@ class Governor:
                 layers[layer.key] = LayerCost(sum(spent_s[key] for key in keys) * 1000, scale)
         return Report(self.scales.canvas, layers)
 
-    def _foresee(self) -> None:
-        """Called when the frame's values are known, and nothing is drawn yet."""
-        signals, shaders = self._renderer.signals, self._renderer.shaders
-        seen = (signals, signals.shape())
-        if seen == self._seen:
-            return
-        if not isinstance(self._seen, tuple) or signals is not self._seen[0]:
-            self._shapes.clear()
-            self._costs.keep(unit.key for unit in signals.show.units(listed=True))
-        if len(self._shapes) >= _MAX_SHAPES:
-            self._shapes.clear()
-        if seen[1] not in self._shapes:
-            is_still = any(signals.is_on(f"{MASTER}/{name}") for name in ("blackout", "freeze"))
-            graph = Graph(signals, shaders, {})
-            self._shapes[seen[1]] = [] if is_still else list(readers_of(graph.picture()))
-        self._seen, self._nodes = seen, self._shapes[seen[1]]
-        if self._nodes:
-            load = self._costs.load_of(self._nodes)
-            if self._seconds(load, self.scales) > self._room_s(_LIMIT):
-                self._lower(load)
-            elif self._factors(self.scales) != self._renderer.scales:
+    def _foresee(self, plan: Plan) -> bool:
+        """Sees each change of plan before it is drawn. True if it must be planned again."""
+        self._plan, renderer = plan, self._renderer
+        if renderer.signals is not self._signals:
+            self._signals = renderer.signals
+            self._costs.keep(unit.key for unit in renderer.signals.show.units(listed=True))
+            if self._factors() != renderer.scales:
                 self._use(self.scales)
+                return True
+        load = self._load()
+        is_long = load.seconds(self.scales.canvas, self.scales.units) > self._room_s(_LIMIT)
+        return is_long and self._lower(load)
 
-    def _judge(self, now: float, timed: Timed, busy_s: float) -> None:
-        passes_s = sum(timed.seconds)
-        frame_s, frames_s = max(busy_s, passes_s), self._frames_s
+    def _judge(self, now: float, frame_s: float) -> None:
+        frames_s, limit_s = self._frames_s, self.budget_s * _LIMIT * self._caution
         frames_s.append(frame_s)
-        self._others_s.append(frame_s - passes_s)
-        # The first frame at new scales pays for new targets, and one slow frame is not a trend.
-        if len(frames_s) < (3 if min(frames_s) > self.budget_s else _FRAMES):
-            return
-        is_long = median_low(frames_s) > self.budget_s * _LIMIT * self._caution
-        if frame_s > self.budget_s and not is_long:
+        # One slow frame is no trend, and the first at new scales pays for new targets.
+        last_s = min(list(frames_s)[-2:]) if len(frames_s) > 2 else 0.0
+        usual_s = median_low(frames_s) if len(frames_s) == _FRAMES else 0.0
+        if last_s > self.budget_s or usual_s > limit_s:
+            # Estimates follow a few frames behind, so they are held to what has just happened.
+            load, scales = self._load(), self.scales
+            expected_s = load.seconds(scales.canvas, scales.units) + median_low(self._others_s)
+            if not self._lower(load, max(last_s, usual_s, expected_s) / expected_s):
+                frames_s.clear()
+        elif frame_s > self.budget_s:
             self._strays.append(now)
             if len(self._strays) == _STRAYS and now - self._strays[0] < _STRAYS_S:
                 self._strays.clear()
                 self._caution = max(self._caution * _CAUTION_STEP, _MOST_CAUTION)
                 self._troubled_s = now
-        if now < self._looked_s + _LOOK_S and not (is_long and self._looked_s < self._troubled_s):
-            return
-        self._looked_s = now
-        if is_long:
-            self._lower(self._costs.load_of(self._nodes))
-        elif self.scales != Scales():
-            self._consider_rising(now)
-        if now > self._troubled_s + max(self._patience_s, _REGRET_S) * 2:
-            self._caution = min(self._caution / _CAUTION_STEP, 1.0)
-            self._patience_s = max(self._patience_s / 2, _PATIENCE_S)
-            self._troubled_s = now
+        elif usual_s and now >= self._looked_s + _LOOK_S:
+            self._looked_s = now
+            if now > self._troubled_s + max(2 * self._patience_s, _CALM_S):
+                self._caution = min(self._caution / _CAUTION_STEP, 1.0)
+                self._patience_s = max(self._patience_s / 2, _PATIENCE_S)
+                self._troubled_s = now
+            if self.scales != FULL:
+                self._consider_rising(now)
 
-    def _lower(self, load: costs.Load) -> None:
+    def _lower(self, load: costs.Load, surprise: float = 1.0) -> bool:
         self._room_since_s = math.inf
-        scales = scaling.fitted(load, self._megapixels, self._room_s(_AIM), self.scales)
-        if self._seconds(load, scales) < self._seconds(load, self.scales):
-            if self._now < self._rose_s + _REGRET_S:
-                self._patience_s = min(self._patience_s * 2, _MOST_PATIENCE_S)
+        old = self.scales
+        new = scaling.fitted(load, self._room_s(_AIM) / surprise, old, may_rise=False)
+        if load.seconds(new.canvas, new.units) >= load.seconds(old.canvas, old.units):
+            return False
+        if self._now < self._rose_s + _REGRET_S:
+            self._patience_s = min(self._patience_s * 2, _MOST_PATIENCE_S)
             self._rose_s, self._troubled_s = -math.inf, self._now
-            self._use(scales)
+        self._use(new)
+        return True
 
     def _consider_rising(self, now: float) -> None:
-        load = self._costs.load_of(self._nodes)
-        scales = scaling.fitted(load, self._megapixels, self._room_s(_AIM))
+        load = self._load()
+        scales = scaling.fitted(load, self._room_s(_AIM), self.scales)
         gain = scaling.sharpness(load, scales) - scaling.sharpness(load, self.scales)
-        if gain < _WORTH_RISING and scales != Scales():
+        if gain < _WORTH_RISING and scales != FULL:
+            # Room that came and went is no calm.
+            self._troubled_s = now if self._room_since_s < now else self._troubled_s
             self._room_since_s = math.inf
         elif now >= self._room_since_s + self._patience_s:
             self._rose_s, self._room_since_s = now, math.inf
@@ -167,28 +170,26 @@ class Governor:
 
     def _use(self, scales: Scales) -> None:
         renderer, size = self._renderer, scaling.canvas_size(self._full, scales.canvas)
-        self.scales, self._changes = scales, self._changes + 1
+        self.scales = scales
         self._frames_s.clear()
-        self._looked_s = -math.inf
         if size != renderer.size:
             renderer.resize(size)
-        renderer.scales = self._factors(scales)
+        renderer.scales = self._factors()
         renderer.replan()
 
-    def _factors(self, scales: Scales) -> dict[str, float]:
-        """The renderer's scales: these, and what undoes the canvas's for data in pixels."""
-        back = self._full[0] / self._renderer.size[0]
-        fixed = (x.unit.key for x in self._nodes if x.unit and costs.keeps_size(x) and back != 1)
-        return {**scales.units, **dict.fromkeys(fixed, back)}
+    def _factors(self) -> dict[str, float]:
+        """The renderer's scales: ours, and what undoes the canvas's for data in pixels."""
+        renderer, factors = self._renderer, dict(self.scales.units)
+        for unit in renderer.signals.show.units():
+            if (shader := renderer.shaders.get(unit.path)) and costs.keeps_size(shader):
+                factors[unit.key] = self._full[0] / renderer.size[0]
+        return factors
 
-    @property
-    def _megapixels(self) -> float:
-        return self._full[0] * self._full[1] / 1e6
+    def _load(self) -> costs.Load:
+        assert self._plan
+        return self._costs.load_of(self._plan.draws, math.prod(self._full) / 1e6)
 
     def _room_s(self, part: float) -> float:
         """The time left for passes."""
         room_s = self.budget_s * part * self._caution - median_low(self._others_s)
         return max(room_s, self.budget_s * _LEAST_ROOM * part / _AIM)
-
-    def _seconds(self, load: costs.Load, scales: Scales) -> float:
-        return costs.seconds_for(load, self._megapixels, scales.canvas, scales.units)

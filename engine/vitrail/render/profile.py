@@ -72,9 +72,10 @@ def profile(
     stepwise = Offline(gpu, opened(), size, settings, Fusion.STEPS)
     layers = _by_layer(stepwise, frames)
     stepwise.release()
-    median, mean, p99 = np.median(times), np.mean(times), np.percentile(times, 99)
-    figures = (round(float(x), 3) for x in (median, mean, p99, max(times), 1000 / mean))
-    return Profile(gpu.name, size, frames, *figures, passes=passes, layers=layers)  # type: ignore[misc]
+    median, p99, longest = np.percentile(times, (50, 99, 100)).round(3).tolist()
+    mean = round(sum(times) / frames, 3)
+    fps = round(1000 / mean, 1)
+    return Profile(gpu.name, size, frames, median, mean, p99, longest, fps, passes, layers)
 
 
 def _by_layer(offline: Offline, frames: int) -> list[LayerTime]:
@@ -82,7 +83,7 @@ def _by_layer(offline: Offline, frames: int) -> list[LayerTime]:
     samples: dict[str, list[float]] = defaultdict(list)
     for frame in range(_WARM_UP_FRAMES + min(frames, _FRAMES_BY_SHADER)):
         offline.renderer.gpu.ctx.finish()
-        offline.renderer.foresee = timers.start
+        timers.start()
         offline.draw(frame / _FPS, after=timers.after_pass)
         timed, spent = timers.stop(), defaultdict[str, float](float)
         assert timed

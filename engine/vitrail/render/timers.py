@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from dataclasses import dataclass, field
+from typing import Protocol
 
 import moderngl
 
@@ -11,11 +12,6 @@ from vitrail.render.plan import Draw
 
 # Drivers queue at most three frames, so a query this old has its answer.
 FRAMES_LATE = 4
-_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
-
-
-def is_software(gpu: Gpu) -> bool:
-    return any(word in gpu.name.lower() for word in _SOFTWARE)
 
 
 @dataclass
@@ -24,6 +20,15 @@ class Timed:
 
     draws: list[Draw] = field(default_factory=list)
     seconds: list[float] = field(default_factory=list)
+
+
+class Timers(Protocol):
+    def start(self) -> None: ...
+
+    def after_pass(self, draw: Draw) -> None: ...
+
+    def stop(self) -> Timed | None:
+        """Each frame once, in order. None while no frame's times are known."""
 
 
 class ClockTimers:
@@ -69,7 +74,6 @@ class QueryTimers:
         self._begin()
 
     def stop(self) -> Timed | None:
-        """An earlier frame, once there is one that is old enough."""
         self.spare += self._end()
         self._waiting.append(self._passes)
         self._passes = []
@@ -91,5 +95,5 @@ class QueryTimers:
         return [query]
 
 
-def timers_for(gpu: Gpu, late: int = FRAMES_LATE) -> ClockTimers | QueryTimers:
-    return ClockTimers(gpu) if is_software(gpu) else QueryTimers(gpu, late)
+def timers_for(gpu: Gpu, late: int = FRAMES_LATE) -> Timers:
+    return ClockTimers(gpu) if gpu.is_software else QueryTimers(gpu, late)

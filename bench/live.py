@@ -72,7 +72,7 @@ class Watch:
 
 def report(name, seconds):
     print(
-        f"{name:58} median {statistics.median(seconds) * 1e3:6.0f}  worst {max(seconds) * 1e3:6.0f} ms"
+        f"{name:50} median {statistics.median(seconds) * 1e3:5.0f}, worst {max(seconds) * 1e3:6.0f} ms"
     )
 
 

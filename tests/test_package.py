@@ -13,7 +13,7 @@ from tests.rig.live import playing
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "engine" / "vitrail"
 # Each may import only those before it, and the modules at the top of the package.
-LAYERS = ("glsl", "show", "media", "render", "control", "console", "check", "live", "cli")
+LAYERS = ("glsl", "show", "media", "render", "control", "console", "live", "check", "cli")
 DEVICES = ("moderngl", "pyglet", "rtmidi", "sounddevice", "av", "socket", "aiohttp")
 
 

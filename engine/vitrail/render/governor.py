@@ -127,7 +127,7 @@ class Governor:
             expected_s = load.seconds(scales.canvas, scales.units) + median_low(self._others_s)
             if not self._lower(load, max(last_s, usual_s, expected_s) / expected_s):
                 frames_s.clear()
-        elif frame_s > self.budget_s:
+        elif usual_s and frame_s > self.budget_s:
             self._strays.append(now)
             if len(self._strays) == _STRAYS and now - self._strays[0] < _STRAYS_S:
                 self._strays.clear()

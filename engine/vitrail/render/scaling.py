@@ -17,8 +17,8 @@ _FIRST_STEP = 3
 _CANVAS_WEIGHT = 0.5
 # Scaling another set of shaders needs other fused programs, so it must gain this much sharpness.
 _WORTH_REGROUPING = 0.15
-# A shader is left alone unless half its lines would save this part of the time.
-_WORTH_SHRINKING = 0.15
+# A shader is left alone unless halving its lines would save this part of the time.
+_WORTH_SHRINKING = 0.2
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,18 @@ def fitted(load: Load, room_s: float, now: Scales = FULL, may_rise: bool = True)
             worth = sharpness(load, scales) - _WORTH_REGROUPING * regroups
             if worth > best_worth and load.seconds(canvas, scales.units) <= room_s:
                 best, best_worth = scales, worth
-    return best or scales
+    if best:
+        return best
+    kept = _shrunk(load, room_s, RUNGS[-1], ceiling, scaled)
+    kept_s, all_s = (load.seconds(x.canvas, x.units) for x in (kept, scales))
+    return scales if all_s < kept_s * (1 - _WORTH_SHRINKING) else kept
 
 
 def _shrunk(load: Load, room_s: float, canvas: float, ceiling: Scales, keys: set[str]) -> Scales:
     """Lowers whichever of `keys` saves most for the sharpness it loses, until the picture fits."""
     parts = {part.key: part for part in load.parts if part.key in keys}
     megapixels = canvas**2 * load.megapixels
+    least_s = load.mixing_s * megapixels
     # A shader may take up what the canvas has lost, as it gets no sharper by that.
     gain = RUNGS.index(canvas) - RUNGS.index(ceiling.canvas)
     rungs = {key: RUNGS.index(ceiling.units.get(key, 1)) - gain for key in parts}
@@ -68,7 +73,7 @@ def _shrunk(load: Load, room_s: float, canvas: float, ceiling: Scales, keys: set
         # The first rungs may save less than the upscale costs, so it can take several at once.
         for lower in RUNGS[max(RUNGS.index(scale) + 1, _FIRST_STEP) :]:
             saved_s = (part.at(scale) - part.at(lower)) * megapixels
-            worth = saved_s / math.log2(scale / lower) / room_s
+            worth = saved_s / math.log2(scale / lower) / max(room_s, least_s)
             if worth > _WORTH_SHRINKING and lower * canvas >= LOWEST:
                 return worth, saved_s, lower, key
         return 0.0, 0.0, scale, key

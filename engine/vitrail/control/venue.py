@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _WATCH_S = 0.1
 _SAVE_AFTER_S = 0.5
+_STALE_STATUS_S = 1.5  # until then, an error may be that of the last try
 # The stage reports a failure here, and the switch then goes off.
 _FAILURES = {RECORD: "/status/record/error", NDI: "/status/ndi/error"}
 
@@ -42,6 +43,7 @@ class Venue:
         self._unsaved_since: float | None = None
         self._kept: dict[str, dict[str, Value]] = {}
         self._can_save = True
+        self._switched_on_at = board.clock()
         try:
             self._kept = _read()
         except Problem as problem:
@@ -72,7 +74,8 @@ class Venue:
             if self._early:
                 self._early.clear()
                 self._keep()
-        for key, status in _FAILURES.items():
+        is_current = self._board.clock() - self._switched_on_at > _STALE_STATUS_S
+        for key, status in _FAILURES.items() if is_current else ():
             if self._board.show.values.get(key) and self._status(status):
                 self._board.store(self._controls[key], False)
 
@@ -81,7 +84,7 @@ class Venue:
 
     def _set(self, key: str, value: Value) -> None:
         if key in _FAILURES and value:
-            self._board.report(_FAILURES[key], "", "Why it stopped by itself.")
+            self._switched_on_at = self._board.clock()
         self._board.store(self._controls[key], value)
         if key in VENUE and self._screen is None:
             self._early.add(key)

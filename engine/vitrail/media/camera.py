@@ -123,7 +123,9 @@ class Capturing:
         import av
 
         def attempt(options: dict[str, str]) -> "InputContainer":
-            return av.open(device.address, format=device.system, options=options, timeout=_SILENT_S)
+            return av.open(
+                device.address, format=device.system, container_options=options, timeout=_SILENT_S
+            )
 
         # USB 2 carries a large picture at full rate only as MJPEG. macOS refuses FFmpeg's 29.97.
         rate = {"framerate": "30"}

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from vitrail.show.sound import RATE, Samples
 
+_AAC_RUN_IN = 1024
 _BT709, _LIMITED_RANGE = 1, 1
 # Written in pieces that each play without the rest. A clean end turns it into an ordinary file.
 _CRASH_PROOF = {
-    "movflags": "hybrid_fragmented+delay_moov",
+    "movflags": "hybrid_fragmented",
     "frag_duration": "500000",
     "flush_packets": "1",
 }
@@ -37,25 +38,27 @@ class Movie:
         self._container = av.open(file, "w", kind, container_options=_CRASH_PROOF if live else {})
         video = self._container.add_stream("libx264", rate, dict(_LIVE if live else _OFFLINE))
         assert isinstance(video, av.VideoStream)
-        video.width, video.height = size
-        # 4:2:0, which every player takes, has no odd sizes.
-        video.pix_fmt = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"
         codec = video.codec_context
+        codec.width, codec.height = size
+        # 4:2:0, which every player takes, has no odd sizes.
+        codec.pix_fmt = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         codec.color_range, codec.gop_size = _LIMITED_RANGE, max(round(2 * fps), 1)
         self._video, self._tick = video, 1 / rate
         self._reformatter = VideoReformatter()
         self._audio = self._container.add_stream("aac", RATE) if has_sound else None
         if self._audio:
-            self._audio.bit_rate = 256_000
-        self.samples = 0  # written so far
+            self._audio.codec_context.bit_rate = 256_000
+        # Written so far. A file that is cut off cannot tell a player to skip the encoder's run-in,
+        # so that takes the place of the first sound.
+        self.samples = _AAC_RUN_IN if live else 0
 
     def add_picture(self, pixels: NDArray[np.uint8], number: int) -> None:
         """RGBA of any size, top row first. Where numbers are left out, the picture before stays."""
-        video = self._video
+        video, codec = self._video, self._video.codec_context
         frame = self._reformatter.reformat(
             av.VideoFrame.from_numpy_buffer(pixels, "rgba"),
-            *(video.width, video.height, video.pix_fmt),
+            *(codec.width, codec.height, codec.pix_fmt),
             dst_colorspace="ITU709",
             dst_color_range="MPEG",
         )

@@ -16,6 +16,7 @@ from vitrail.problem import Problem
 MAX_SIDE_PX = 8192
 # Whatever its name, a playlist is not a clip: it would make FFmpeg open other files, or URLs.
 _OPTIONS = {
+    "fflags": "-genpts",  # made-up times put an AVI's frames out of order
     "protocol_whitelist": "file",
     "format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,flv,ogg,mxf,gif,apng,webp_anim",
 }
@@ -80,7 +81,7 @@ def probe(path: Path) -> Probed:
 def _probe(path: Path, container: InputContainer, stream: av.VideoStream) -> Probed:
     if stream.codec_context is None:
         raise Problem("its codec is unknown. Convert it to H.264, ProRes or HAP.", path)
-    if max(stream.width, stream.height) > MAX_SIDE_PX:
+    if max(stream.codec_context.width, stream.codec_context.height) > MAX_SIDE_PX:
         raise Problem(f"it is larger than {MAX_SIDE_PX} pixels a side.", path)
     name = stream.codec_context.name
     if any(key.lower() == "alpha_mode" and x == "1" for key, x in stream.metadata.items()):
@@ -136,6 +137,8 @@ def _first_frame(
         with suppress(av.InvalidDataError):
             for frame in decoder.decode(packet):
                 return frame
+        if packet.is_keyframe and packet.pts is not None and packet.pts == stream.start_time:
+            break  # the decoder would hold it back for a few more
     for frame in decoder.decode(None):
         return frame
     raise Problem("no picture can be decoded from it. It may be cut short.", path)
@@ -165,7 +168,8 @@ def _length(
         return (max(ends, default=first_pts) - first_pts) * tick
 
     if not is_animation:
-        if seconds := end_of(rest_from(declared_s)):
+        reordering_s = 0 if stream.codec_context.codec.intra_only else 1
+        if seconds := end_of(rest_from(max(declared_s - reordering_s, 0))):
             return seconds
         low, high = 0.0, declared_s
         while high - low > 1:

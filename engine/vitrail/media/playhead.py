@@ -8,6 +8,7 @@ from vitrail.media.reel import Span
 
 # A playhead starts this far into its first frame, so that rounded times never decide a frame.
 NUDGE_S = 0.001
+_MAX_JITTER_S, _PACE_FRAMES = 0.004, 120
 
 
 class Cut(NamedTuple):
@@ -73,3 +74,21 @@ class Playhead:
             is_forward = is_forward != (cut.mode == "bounce")
             position = cut.start_s if is_forward else last
         return spans
+
+
+class Pace:
+    """Takes the jitter out of the frames' times, which would else drop and double a clip's frames
+    whenever their edges are near the screen's. It fits a line through the latest times."""
+
+    def __init__(self) -> None:
+        self._steady_s = self._step_s = 0.0
+        self._count = 0
+
+    def skew(self, now: float) -> float:
+        """What to add to `now`."""
+        error_s = now - self._steady_s - self._step_s
+        is_in_step = self._count < 2 or abs(error_s) < _MAX_JITTER_S
+        count = self._count = min(self._count + 1, _PACE_FRAMES) if is_in_step else 1
+        self._steady_s += self._step_s + error_s * 2 * (2 * count - 1) / (count * (count + 1))
+        self._step_s += error_s * 6 / (count * (count + 1)) if count > 1 else 0
+        return self._steady_s - now

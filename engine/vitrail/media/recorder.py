@@ -33,7 +33,7 @@ class Recorder:
     def __init__(self, orders: Recording) -> None:
         self._orders, self.name = orders, str(orders.folder)
         self._converter = Converter()
-        self._error_s = 0.0
+        self._error_s, self._has_heard = 0.0, False
         self._last = -1
         with self._writing():
             orders.folder.mkdir(parents=True, exist_ok=True)
@@ -55,7 +55,8 @@ class Recorder:
             samples = self._converter.samples(samples, heard.rate)
         error_s = heard.at_s - self._movie.samples / RATE
         with self._writing():
-            if abs(error_s) > _JUMP_S or not self._movie.samples:
+            if abs(error_s) > _JUMP_S or not self._has_heard:
+                self._has_heard = True
                 self._silence_until(heard.at_s)
                 samples, self._error_s = samples[max(round(-error_s * RATE), 0) :], 0.0
             else:

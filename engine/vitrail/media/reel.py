@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 Span = tuple[float, float]  # from and to, in the clip's seconds
 _RETRY_S = 2.0
+_IDLE_S = 10.0  # with nothing to decode for this long, it closes the file
 # A decoder that is behind still shows where it has got to, this often.
 _PROGRESS_S = 0.03
 
@@ -108,9 +109,8 @@ class Reel:
             while not self._is_closed:
                 if (gap := self._gap()) is not None:
                     return gap
-                if self._turnstile:
+                if self._turnstile or not (self._changed.wait(_IDLE_S) or self._gap() is not None):
                     break
-                self._changed.wait()
             self._is_working = False
             return None
 

@@ -11,7 +11,7 @@ from vitrail.glsl.footage import PLANES
 from vitrail.glsl.shader import Sampler, Shader
 from vitrail.media.camera import Capturing
 from vitrail.media.playback import Moment, Playback
-from vitrail.media.playhead import Cut
+from vitrail.media.playhead import Cut, Pace
 from vitrail.media.shelf import Head, Job, Shelf, Wish
 from vitrail.media.sources import Camera, Clip, Frame, Media, Planes, Still, Text
 from vitrail.render.signals import Signals
@@ -78,7 +78,7 @@ class Players:
         self.playing: dict[str, _Player] = {}  # by unit
         self._arriving: dict[str, Wish] = {}
         self._stocked_at = -math.inf
-        self._pace = _Pace()
+        self._pace = Pace()
 
     def load(self, show: Show, shaders: Mapping[str, Shader]) -> None:
         before, self.playing = self.playing, {}
@@ -161,26 +161,6 @@ class Players:
                 yield _wish(show, unit.key, shader)
         wishes = (_wish(show, "", shader) for shader in unlisted.values())
         yield from (wish for wish in wishes if not isinstance(wish.source, Camera))
-
-
-class _Pace:
-    """Takes the jitter out of the frames' times, which would else drop and double a clip's frames
-    whenever their edges are near the screen's."""
-
-    def __init__(self) -> None:
-        self._steady = self._last = -math.inf
-        self._step_s = 0.0
-
-    def skew(self, now: float) -> float:
-        error_s, step_s = now - self._steady - self._step_s, now - self._last
-        self._last = now
-        if abs(error_s) < 0.4 * self._step_s:
-            self._steady += self._step_s + error_s / 16
-            self._step_s += error_s / 512
-        else:
-            self._steady = now
-            self._step_s += (min(abs(step_s), 0.1) - self._step_s) / 4
-        return self._steady - now
 
 
 def _wish(show: Show, key: str, shader: Shader) -> Wish:

@@ -156,6 +156,7 @@ STATUS = {
     "size": "The canvas at full resolution.",
     "flash_guard": "Whether flashes are being limited.",
     "programs": "GPU programs that are loaded.",
+    "textures": "GPU textures that are allocated.",
     "gpu": "What draws the picture.",
 }
 

@@ -25,6 +25,7 @@ from vitrail.render.frame import SILENCE, Renderer
 from vitrail.render.governor import Governor
 from vitrail.render.gpu import Gpu, headless
 from vitrail.render.projection import Projector
+from vitrail.render.targets import Image
 from vitrail.show.model import MASTER, Changes, Show
 from vitrail.show.sound import Sound
 
@@ -228,6 +229,7 @@ class Stage:
         values |= {"/status/scale": costs.canvas_scale, "/status/flash_guard": self._guard.acting}
         values |= {
             "/status/programs": len(self._gpu.programs),
+            "/status/textures": Image.count,
             "/status/size": "{}x{}".format(*self._size),
         }
         for place, layer in enumerate(self._show.chains if self._show else (), 1):

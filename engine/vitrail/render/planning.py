@@ -209,8 +209,8 @@ class Planner:
             case "param":
                 name, _, component = name.rpartition(":")
                 return slots[f"{key}/param/{name}"] + int(component), 1
-            case "phase":
-                return slots[f"{key}/phase/{name}"], 1
+            case "phase" | "placing":
+                return slots[f"{key}/{kind}/{name}"], 1
             case "time" | "time_delta" | "frame_index":
                 return slots[f"{key}/{kind}"], 1
             case "width" | "height":

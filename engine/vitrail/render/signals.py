@@ -9,7 +9,7 @@ from datetime import datetime
 
 import numpy as np
 
-from vitrail.glsl.shader import Shader
+from vitrail.glsl.shader import PLACING_NUMBERS, Shader
 from vitrail.param import Param, Value, trigger
 from vitrail.render.clocks import Clocks
 from vitrail.show import fields, tempo
@@ -156,6 +156,8 @@ class Signals:
         self.clocks.add_unit(layer.key, unit.key, ONE)
         for name, param in shader.params.items():
             self._add(f"{unit.key}/param/{name}", param)
+        for index in range(PLACING_NUMBERS if shader.media else 0):
+            self._reserve(f"{unit.key}/placing/{index}")
         for rate in shader.rates:
             key, out = f"{unit.key}/param/{rate.param}", f"{unit.key}/phase/{rate.param}"
             self._add_rate(layer.key, key, out, rate.period)

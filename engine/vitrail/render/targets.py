@@ -29,7 +29,10 @@ def tiny(form: Format) -> Format:
 class Image:
     """A texture that a pass can read. Plans hold the Image, so its texture can be exchanged."""
 
+    count = 0  # of those not yet released, so that a leak shows
+
     def __init__(self, ctx: moderngl.Context, form: Format, data: bytes | memoryview | None = None):
+        Image.count += 1
         self.format = form
         width, height, *depth = form.size
         self.texture: AnyTexture
@@ -41,6 +44,7 @@ class Image:
             self.texture = ctx.texture((width, height), form.components, data, dtype=form.dtype)
 
     def release(self) -> None:
+        Image.count -= 1
         self.texture.release()
 
 

@@ -1,30 +1,23 @@
 """The shaders that show clips, pictures, cameras and text. `$` marks a global name."""
 
+import re
 from collections.abc import Iterable, Mapping
 
-from vitrail.glsl.shader import INLINE_PREFIX, Pass, Sampler, Uniform
+from vitrail.glsl.shader import INLINE_PREFIX, PLACING_NUMBERS, Pass, Sampler, Uniform
 from vitrail.param import Param
 
-FITS = ("fit", "fill", "stretch")
 PLANES = ("plane", "chroma")
 
-# Leaves `at`, -0.5..0.5 across the picture, and `cover`, which fades over the pixel at its edge.
-_WITHIN = """
-    vec2 at = (vt_uv - $position) / max(extent, 1e-6);
-    vec2 inside = (extent * .5 - abs(vt_uv - $position)) * $frame + .5;
-    float cover = clamp(min(min(inside.x, inside.y), extent.x * $frame.x), 0., 1.);
+# `cover` fades over the pixel at the picture's edge.
+_PLACED = """
+    vec2 uv = $placing[0] * vt_uv.x + $placing[1] * vt_uv.y + $placing[2];
+    vec2 inside = clamp((.5 - abs(uv - .5)) * $placing[3] + .5, 0., 1.);
+    float cover = inside.x * inside.y;
 """
-_FITTED = f"""
-    float wide = proportion * $frame.y / $frame.x;
-    vec2 extent = vec2(wide, 1) / ($fit < .5 ? max(wide, 1.) : min(wide, 1.));
-    extent = ($fit < 1.5 ? extent : vec2(1)) * $scale;{_WITHIN}"""
-_CLIP = f"float proportion = $shape;{_FITTED}    vec2 uv = $turn * at + .5;\n"
-_TEXELS = "vec2 texels = vec2(textureSize($plane, 0));"
-_PICTURE = f"{_TEXELS} float proportion = texels.x / texels.y;{_FITTED}"
 _CHROMA = "textureLod($chroma, uv * $siting.xy + $siting.zw, 0.).xy"
 # Four texels, weighted by their alpha too, so that what is transparent lends no colour.
-_FOUR = f"""
-    {_TEXELS}
+_FOUR = """
+    vec2 texels = vec2(textureSize($plane, 0));
     vec2 place = uv * texels - .5, part = fract(place);
     ivec2 low = ivec2(clamp(floor(place), vec2(0), texels - 1.));
     ivec2 high = ivec2(clamp(floor(place) + 1., vec2(0), texels - 1.));
@@ -38,46 +31,42 @@ _FOUR = f"""
 """
 _RGB = "return vec4(COLORS * (raw - $black), {alpha});"
 # Mipmaps alone would soften a picture that is only a little too large.
-_SHARP = "texture($plane, vec2(.5 + at.x, .5 - at.y), -.6)"
+_SHARP = "texture($plane, uv, -.6)"
 _BODIES = {
-    "planes": f"""{_CLIP}
+    "planes": f"""
     vec3 raw = vec3(textureLod($plane, uv, 0.).x, {_CHROMA});
     {_RGB.format(alpha="cover")}""",
-    "planes-alpha": f"""{_CLIP}{_FOUR.replace("ALPHA", "1")}
+    "planes-alpha": f"""{_FOUR.replace("ALPHA", "1")}
     uv = (floor(place) + .5 + vec2(shares.y + shares.w, shares.z + shares.w)) / texels;
     vec3 raw = vec3((four * shares).x, {_CHROMA});
     {_RGB.format(alpha="alpha * $gain * cover")}""",
-    "packed": f"""{_CLIP}
+    "packed": f"""
     vec3 raw = textureLod($plane, uv, 0.).xyz;
     {_RGB.format(alpha="cover")}""",
-    "packed-alpha": f"""{_CLIP}{_FOUR.replace("ALPHA", "3")}
+    "packed-alpha": f"""{_FOUR.replace("ALPHA", "3")}
     vec3 raw = (four * shares).xyz;
     {_RGB.format(alpha="alpha * cover")}""",
-    "picture": f"""{_PICTURE}
+    "picture": f"""
     vec4 seen = {_SHARP};
     return vec4(seen.rgb / max(seen.a, 1e-6), seen.a * cover);""",
-    "camera": f"""{_PICTURE}
-    vec4 seen = textureLod($plane, vec2(.5 + ($mirror > .5 ? -at.x : at.x), .5 - at.y), 0.);
-    return vec4(seen.rgb, seen.a * cover);""",
-    "text": f"""{_TEXELS}
-    vec2 extent = texels * ($size / $em) * vec2($frame.y / $frame.x, 1);
-    extent /= max(max(extent.x, extent.y) / .96, 1.);{_WITHIN}
-    return vec4($color.rgb, $color.a * cover * {_SHARP}.x);""",
+    "camera": "return textureLod($plane, uv, 0.) * vec4(1, 1, 1, cover);",
+    "text": f"return vec4($color.rgb, $color.a * cover * {_SHARP}.x);",
 }
 _TYPES = {1: "float", 2: "vec2", 4: "vec4"}
 
 
 def shader_of(
-    kind: str, params: Mapping[str, Param], constants: Iterable[Uniform]
+    kind: str, params: Mapping[str, Param], constants: Iterable[Uniform] = ()
 ) -> tuple[Pass, str]:
     """The pass, and its inline form. Clips of one kind differ only in uniforms, so they share
     their programs."""
     colors = "($bt709 > .5 ? $other : $colors)" if "bt709" in params else "$colors"
-    code = f"vec4 $run(vec4 first, vec4 second) {{\n    {_BODIES[kind]}\n}}\n"
+    code = f"vec4 $run(vec4 first, vec4 second) {{{_PLACED}    {_BODIES[kind]}\n}}\n"
     code = code.replace("COLORS", colors)
-    uniforms = [Uniform("frame", "vec2", ("width", "height")), *constants]
+    placing = tuple(f"placing:{n}" for n in range(PLACING_NUMBERS))
+    uniforms = [Uniform("placing", "mat4x2", placing), *constants]
     for name, param in params.items():
-        if f"${name}" in code and param.kind != "text":
+        if re.search(rf"\${name}\b", code):
             signals = tuple(f"param:{name}:{n}" for n in range(len(param.ranges)))
             uniforms.append(Uniform(name, _TYPES[len(signals)], signals))
     how = "mipmap" if kind in ("picture", "text") else "linear"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import av
 from av.container import InputContainer
 
-from vitrail.media.sources import Clip, Layout
+from vitrail.media.sources import UPRIGHT, Clip, Layout, Turn
 from vitrail.problem import Problem
 
 MAX_SIDE_PX = 8192
@@ -32,7 +32,7 @@ _FIRST_PACKETS = 300
 class Probed(NamedTuple):
     clip: Clip
     shape: float
-    turn: tuple[float, ...]  # a 2x2 matrix from the shown picture to the stored one, y down
+    turn: Turn
     matrix: int  # as H.273 numbers them
     is_full_range: bool
     chroma_is_left: bool  # of its two luma samples, not between them
@@ -196,10 +196,10 @@ def _layout(frame: av.VideoFrame) -> Layout:
     return Layout(form.name, bits, has_alpha, chroma, order)
 
 
-def _turn(frame: av.VideoFrame) -> tuple[float, ...]:
+def _turn(frame: av.VideoFrame) -> Turn:
     """Quarter turns and mirrors, as phones write them."""
     if (stored := frame.side_data.get("DISPLAYMATRIX")) is None:
-        return (1.0, 0.0, 0.0, 1.0)
+        return UPRIGHT
     a, b, _, c, d = struct.unpack_from("5i", bytes(stored))
     if abs(a) >= abs(b):
         return (math.copysign(1, a), 0.0, 0.0, math.copysign(1, d))

@@ -18,7 +18,7 @@ from vitrail.media.outlet import Heard, Picture, Recording
 from vitrail.media.recorder import Recorder
 from vitrail.problem import Problem
 
-_NICENESS = 10
+_NICENESS = 15
 # It rides out a slow disk or a busy moment. Beyond it, the stage drops frames.
 _BACKLOG_BYTES = 256 * 2**20
 

@@ -7,6 +7,7 @@ from vitrail import tomlfile
 from vitrail.glsl import footage
 from vitrail.glsl.shader import Rate, Shader, Uniform
 from vitrail.media import stills, text
+from vitrail.media.placing import FITS
 from vitrail.media.sources import Camera, Layout, Media, Size, Text
 from vitrail.param import Param, choice, number, switch, whole
 from vitrail.param import text as words
@@ -19,9 +20,7 @@ CLIPS = (
 
 _POSITION = Param("point", (0.5, 0.5), ((-0.5, 1.5),) * 2, "Where its centre is; y is up.")
 _PLACING = {
-    "fit": choice(
-        "fit", footage.FITS, "Shows all of it, covers the canvas, or distorts it to fit."
-    ),
+    "fit": choice("fit", FITS, "Shows all of it, covers the canvas, or distorts it to fit."),
     "scale": number(1, 0, 4, "Its size after that."),
     "position": _POSITION,
 }
@@ -45,10 +44,9 @@ def load_clip(path: Path) -> Shader:
         "mode": choice("loop", ("loop", "once", "bounce"), "What it does at the end."),
         "beats": whole(0, 0, 256, "Stretches it over this many beats; 0 uses `speed`."),
     }
-    uniforms = [Uniform("shape", "float", (probed.shape,)), _turn(probed.turn)]
     weights = _WEIGHTS.get(probed.matrix, _BT601)
     colors, black = _colors(layout, weights, probed.is_full_range)
-    uniforms += [Uniform("colors", "mat3", colors), Uniform("black", "vec3", black)]
+    uniforms = [Uniform("colors", "mat3", colors), Uniform("black", "vec3", black)]
     if layout.order == "yuv" and probed.matrix == _UNTAGGED and clip.size[1] > 576:
         params["bt709"] = switch(False, "Reads its untagged colours as Rec. 709, not 601.")
         uniforms.append(Uniform("other", "mat3", _colors(layout, _BT709, probed.is_full_range)[0]))
@@ -65,7 +63,7 @@ def load_clip(path: Path) -> Shader:
         description=about,
         categories=("Clip",),
         notices=probed.notices,
-        media=Media(clip, probed.shape, not layout.has_alpha),
+        media=Media(clip, probed.shape, not layout.has_alpha, probed.turn),
     )
 
 
@@ -74,7 +72,9 @@ def load_picture(path: Path) -> Shader:
     if is_animation:
         return load_clip(path)
     about = f"A picture, {still.size[0]}x{still.size[1]}."
-    return _scene(path, "picture", Media(still, 0, not has_alpha), _PLACING, about)
+    return _scene(
+        path, "picture", Media(still, still.size[0] / still.size[1], not has_alpha), _PLACING, about
+    )
 
 
 def load_font(path: Path) -> Shader:
@@ -115,14 +115,11 @@ def _text(path: Path, font: Path | None, about: str) -> Shader:
         "position": _POSITION,
         "color": Param("color", (1.0,) * 4, ((0, 1),) * 4, "The letters' colour."),
     }
-    em = Uniform("em", "float", (float(text.EM_PX),))
-    return _scene(path, "text", Media(Text(font), 0, False), params, about, em)
+    return _scene(path, "text", Media(Text(font), 0, False), params, about)
 
 
-def _scene(
-    path: Path, kind: str, media: Media, params: dict[str, Param], about: str, *uniforms: Uniform
-) -> Shader:
-    step, inline = footage.shader_of(kind, params, uniforms)
+def _scene(path: Path, kind: str, media: Media, params: dict[str, Param], about: str) -> Shader:
+    step, inline = footage.shader_of(kind, params)
     return Shader(
         *(path, kind, "scene", (step,), dict(params)),
         inline=inline,
@@ -131,11 +128,6 @@ def _scene(
         categories=(kind.title(),),
         media=media,
     )
-
-
-def _turn(turn: tuple[float, ...]) -> Uniform:
-    """With y up on the canvas, and down in the file."""
-    return Uniform("turn", "mat2", (turn[0], turn[1], -turn[2], -turn[3]))
 
 
 def _gain(layout: Layout) -> float:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 Size = tuple[int, int]
+Turn = tuple[float, ...]  # a 2x2 matrix from the shown picture to the stored one, with y down
+UPRIGHT = (1.0, 0.0, 0.0, 1.0)
 Planes = tuple[NDArray[Any], ...]  # each is rows, columns and components, top row first
 
 
@@ -70,6 +72,7 @@ class Media:
     source: Source
     shape: float  # width over height as it is shown; 0 if only its pictures tell
     is_solid: bool  # it has no alpha
+    turn: Turn = UPRIGHT
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,3 +80,4 @@ class Frame:
     planes: Planes
     start_s: float = 0.0
     end_s: float = math.inf
+    em_px: int = 1  # of text

@@ -17,7 +17,7 @@ from vitrail.show.library import FONTS
 
 log = logging.getLogger(__name__)
 
-EM_PX = 320
+_EM_PX = 320
 _MAX_SIDE_PX, _MAX_PIXELS = 6000, 4_000_000
 _SAMPLE_PX = 24
 _FOLDERS = {
@@ -54,7 +54,7 @@ def typeset(text: str, own: Path | None, name: str, align: str) -> Frame:
     pen = ImageDraw.Draw(Image.new("L", (1, 1)))
     left, top, right, bottom = pen.multiline_textbbox((0, 0), text, sample)
     width, height = (max(side, 1) / _SAMPLE_PX for side in (right - left, bottom - top))
-    em = min(EM_PX, _MAX_SIDE_PX / max(width, height), (_MAX_PIXELS / (width * height)) ** 0.5)
+    em = min(_EM_PX, _MAX_SIDE_PX / max(width, height), (_MAX_PIXELS / (width * height)) ** 0.5)
     font, spacing, margin = _font(path, max(int(em), 2)), em / 4, int(em / 8) + 1
     box = pen.multiline_textbbox((0, 0), text, font, spacing=spacing, align=align)
     # Odd sides: some drivers compile a program again for a texture whose side is a power of two.
@@ -62,7 +62,7 @@ def typeset(text: str, own: Path | None, name: str, align: str) -> Frame:
     mask = Image.new("L", size)
     at = (margin - box[0], margin - box[1])
     ImageDraw.Draw(mask).multiline_text(at, text, 255, font, spacing=spacing, align=align)
-    return Frame((np.asarray(mask)[..., None],))
+    return Frame((np.asarray(mask)[..., None],), em_px=int(font.size))
 
 
 def _font(path: Path | None, size_px: int) -> ImageFont.FreeTypeFont:

@@ -8,7 +8,8 @@ import moderngl
 import numpy as np
 
 from vitrail.glsl.footage import PLANES
-from vitrail.glsl.shader import Sampler, Shader
+from vitrail.glsl.shader import PLACING_NUMBERS, Sampler, Shader
+from vitrail.media import placing
 from vitrail.media.camera import Capturing
 from vitrail.media.playback import Moment, Playback
 from vitrail.media.playhead import Cut, Pace
@@ -79,6 +80,8 @@ class Players:
         self._arriving: dict[str, Wish] = {}
         self._stocked_at = -math.inf
         self._pace = Pace()
+        self._signals: Signals | None = None  # of this frame
+        self._size: Size = (1, 1)
 
     def load(self, show: Show, shaders: Mapping[str, Shader]) -> None:
         before, self.playing = self.playing, {}
@@ -111,12 +114,13 @@ class Players:
     def advance(self, signals: Signals, size: Size, now: float) -> None:
         """Moves every playhead, seen or not, and tells `signals` which scenes cover the canvas."""
         full: Any = signals.show.values.get(CANVAS, size)
+        self._signals, self._size = signals, size
         self.shelf.canvas = max(self.shelf.canvas, (round(full[0]), round(full[1])), key=math.prod)
         skew_s = 0.0 if self._patient else self._pace.skew(now)
         for key, player in self.playing.items():
             if player.playback:
                 player.playback.advance(_moment(signals, key, player, now, skew_s))
-        signals.covering = tuple(k for k, x in self.playing.items() if _covers(signals, k, x, size))
+        signals.covering = tuple(k for k, x in self.playing.items() if _place(signals, k, x, size))
         if abs(now - self._stocked_at) > _RESTOCK_S:
             self._stocked_at = now
             needed = [each.wish for each in self.playing.values() if each.wish]
@@ -130,6 +134,8 @@ class Players:
                 frame = self._frame(show, key, player, key in seen)
                 if key in seen:
                     player.show(frame)
+                if key in seen and not player.media.shape and self._signals:
+                    _place(self._signals, key, player, self._size)  # it may have a new shape
 
     def release(self) -> None:
         self.load(Show(), {})
@@ -196,22 +202,23 @@ def _moment(signals: Signals, key: str, player: _Player, now: float, skew_s: flo
     )
 
 
-def _covers(signals: Signals, key: str, player: _Player, size: Size) -> bool:
-    """Then it is opaque, and the layers below it cost nothing."""
-    media, (width, height) = player.media, player.images[0].format.size
-    if isinstance(media.source, Still) and player.frame is None:
-        width, height = media.source.size
-    if not media.is_solid or (isinstance(media.source, Camera) and player.frame is None):
-        return False
-    wide = (media.shape or width / height) * size[1] / size[0]
-    fit, scale = signals.chosen(f"{key}/param/fit"), signals.number(f"{key}/param/scale")
-    part = max(wide, 1) if fit == "fit" else min(wide, 1)
-    extents = (1, 1) if fit == "stretch" else (wide / part, 1 / part)
-    slot = signals.slots[f"{key}/param/position"]
-    return all(
-        extent * scale / 2 - abs(centre - 0.5) > 0.5 - 1 / side
-        for extent, centre, side in zip(extents, signals.numbers[slot:], size, strict=False)
-    )
+def _place(signals: Signals, key: str, player: _Player, canvas: Size) -> bool:
+    """Tells the shader where the picture lies, and returns whether it hides all below it."""
+    media, (width, height), turn = player.media, player.images[0].format.size, player.media.turn
+    if isinstance(media.source, Text):
+        em_px = player.frame.em_px if player.frame else 1
+        em = signals.number(f"{key}/param/size")
+        extent = placing.set_in((width / em_px, height / em_px), canvas, em)
+    else:
+        fit, scale = signals.chosen(f"{key}/param/fit"), signals.number(f"{key}/param/scale")
+        extent = placing.fitted(media.shape or width / height, canvas, fit, scale)
+    is_camera = isinstance(media.source, Camera)
+    if is_camera and signals.is_on(f"{key}/param/mirror"):
+        turn = (-1.0, 0.0, 0.0, 1.0)
+    centre, slot = signals.slots[f"{key}/param/position"], signals.slots[f"{key}/placing/0"]
+    placed = placing.Placing(tuple(signals.numbers[centre : centre + 2].tolist()), extent)
+    signals.numbers[slot : slot + PLACING_NUMBERS] = placed.numbers(turn, canvas)
+    return media.is_solid and placed.covers(canvas) and (bool(player.frame) or not is_camera)
 
 
 def _blank(media: Media) -> Planes:

@@ -52,7 +52,8 @@ def test_no_request_reads_outside_the_page_or_the_library(show, root):
         assert request(show, f"/console/{path}")[0] == 404
     for name in (root / "secret.fs", "../secret", "secret"):
         assert request(show, f"/console/thumbnail?name={quote(str(name))}") == (204, b"")
-    assert request(show, "/console/thumbnail?name=solid")[1].startswith(b"\xff\xd8")
+    picture = until(lambda: request(show, "/console/thumbnail?name=solid")[1], "a thumbnail")
+    assert picture.startswith(b"\xff\xd8")
 
 
 def test_no_import_writes_outside_its_folder_or_over_other_work(show, root):

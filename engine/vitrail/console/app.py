@@ -26,6 +26,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_THUMBNAIL_PATIENCE_S = 0.15
 _YEAR_S = 365 * 24 * 3600
 _LINES_AT_ONCE = 200
 _HEADERS = {
@@ -110,7 +111,12 @@ async def _library(desk: Desk, request: web.Request) -> web.Response:
 
 
 async def _thumbnail(desk: Desk, request: web.Request) -> web.Response:
-    picture = await desk.catalogue.thumbnail(request.query.get("name", ""))
+    try:
+        async with asyncio.timeout(_THUMBNAIL_PATIENCE_S):
+            picture = await desk.catalogue.thumbnail(request.query.get("name", ""))
+    except TimeoutError:
+        # It is still being made. Those that are ready must not queue behind it in the browser.
+        return web.Response(status=202)
     if picture is None:
         return web.Response(status=204)
     return web.Response(body=picture, content_type="image/jpeg")

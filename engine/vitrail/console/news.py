@@ -1,5 +1,6 @@
 """What one console has not heard yet."""
 
+import asyncio
 import itertools
 import logging
 import time
@@ -19,6 +20,8 @@ Section = list[tuple[str, Param, bool, bool, str]]
 _BEAT_S = 0.5
 _TRAFFIC_S = 0.2
 _TRAFFIC_LINES = 12
+# Addresses between two chances for input to be handled.
+_SLICE = 200
 # What the VJ did from the page, and should see the result of there. Errors pop up too.
 _NOTICES = ("Learn", "Saved", "Collected", "Recorded")
 
@@ -61,7 +64,8 @@ class Reader:
         is_beat_due = now - self._beat_at >= _BEAT_S
         if self.wants_news or is_beat_due:
             await desk.osc.mirror.refresh()
-            told = self._tree() | self._changed_values() | self._others() | self._log()
+            controls, values = desk.osc.mirror.controls, desk.osc.mirror.values
+            told = await self._tree(controls) | self._changed(values) | self._others() | self._log()
         if self.wants_traffic and now - self._traffic_at >= _TRAFFIC_S:
             self._traffic_at = now
             told |= self._traffic()
@@ -73,20 +77,21 @@ class Reader:
             told["beat"] = beat - tempo.start_of(desk.board.show, "bar", beat)
         return told
 
-    def _tree(self) -> News:
-        controls = self._desk.osc.mirror.controls
+    async def _tree(self, controls: dict[str, Control]) -> News:
         if controls is self._controls:
             return {}
         before, self._controls, self._sections = self._sections, controls, {}
-        for address, control in controls.items():
+        for count, (address, control) in enumerate(controls.items(), 1):
+            if count % _SLICE == 0:
+                await asyncio.sleep(0)
             if control.whole is None:
                 row = (address, control.param, control.readable, control.writable, control.key)
                 self._sections.setdefault(_section_of(address), []).append(row)
         tree = {name: _packed(x) for name, x in self._sections.items() if x != before.get(name)}
         return {"sections": list(self._sections), "tree": tree}
 
-    def _changed_values(self) -> News:
-        before, self._values = self._values, self._desk.osc.mirror.values
+    def _changed(self, values: dict[str, Value]) -> News:
+        before, self._values = self._values, values
         changed: dict[str, Value | None] = dict(news(self._values, before))
         if before is not self._values:
             changed |= dict.fromkeys(before.keys() - self._values.keys())

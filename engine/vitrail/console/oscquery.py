@@ -75,7 +75,7 @@ async def _tell(
     while True:
         await asyncio.sleep(PERIOD_S)
         await mirror.refresh()
-        if controls is not mirror.controls:
+        if mirror.controls and controls is not mirror.controls:
             before, controls = controls, mirror.controls
             if path := query.changed_path(before, controls):
                 await socket.send_str(as_json({"COMMAND": "PATH_CHANGED", "DATA": path}))

@@ -5,7 +5,7 @@ import { follow, get, put } from "./state.js";
 
 // A browser has six connections to one host, and a thumbnail may wait for the probe.
 const AT_ONCE = 3;
-const RETRY_MS = 3000;
+const RETRY_MS = 1000;
 const pictures = new Map();
 const wanted = new Set();
 let loading = 0;
@@ -81,12 +81,10 @@ function loadMore() {
 async function load(url) {
   pictures.set(url, "");
   loading++;
-  try {
-    const answer = await fetch(url);
-    if (answer.status === 200) pictures.set(url, URL.createObjectURL(await answer.blob()));
-  } catch {
-    setTimeout(() => pictures.delete(url) && loadMore(), RETRY_MS);
-  }
+  const answer = await fetch(url).catch(() => null);
+  const picture = answer?.status === 200 && (await answer.blob().catch(() => null));
+  if (picture) pictures.set(url, URL.createObjectURL(picture));
+  else if (answer?.status !== 204) setTimeout(() => pictures.delete(url) && loadMore(), RETRY_MS);
   loading--;
   loadMore();
 }

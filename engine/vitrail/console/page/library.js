@@ -125,6 +125,8 @@ function tile(name) {
 /** The buttons for the entry that was clicked. */
 export function uses() {
   const chosen = () => entryNamed(get("ui:chosen"));
+  // Another console may have chosen it.
+  follow(document.body, () => put("ui:chosen", get("/preview")));
   const bar = h(".uses", { role: "group", "aria-label": "Use the previewed entry" });
   const hint = h(
     "p.hint",

@@ -26,7 +26,7 @@ export function setupPanel() {
       SCREEN.map((address) => row(address)),
       lines(() => get("/status/screens")),
     ),
-    section("/audio"),
+    audio(),
     section("/tempo"),
     card("Controllers", null, lines(controllers)),
     list(h(""), others, section),
@@ -45,6 +45,12 @@ function section(prefix) {
     null,
     controls(prefix, () => below(prefix)),
   );
+}
+
+function audio() {
+  if (get("/status/audio/state") === "off") send("/audio/scan");
+  const addresses = () => [...new Set(["/audio/input", ...below("/audio")])];
+  return card("Audio", null, controls("/audio", addresses));
 }
 
 function projection() {

@@ -60,7 +60,7 @@ export function slider(number, label) {
       "aria-valuemax": high,
       "aria-valuenow": number.text,
       "--value": () => number.unit(number.read()),
-      "--zero": number.unit(0),
+      "--zero": high > 0 ? number.unit(0) : 0,
       onkeydown: (event) => step(event, number, "ArrowLeft ArrowDown", "ArrowRight ArrowUp"),
     },
     h(".fill"),

@@ -23,6 +23,7 @@ class Mirror:
         self._board = board
         self._lock = asyncio.Lock()
         self._seen = (-1, -1)
+        self._was_overtaken = False
         self._read_at = self._rest_until = 0.0
         # Each is replaced when it changes, never edited, so `is` tells whether to look.
         self.controls: dict[str, Control] = {}
@@ -40,10 +41,12 @@ class Mirror:
             for count, (address, control) in enumerate(controls.items(), 1):
                 if control.readable:
                     values[address] = board.read(control)
-                if count % _SLICE == 0 and controls is self.controls:
+                if count % _SLICE == 0 and not self._was_overtaken:
                     await asyncio.sleep(0)
                     if board.tree.revision != seen[0]:
+                        self._was_overtaken = True  # the next try goes through in one piece
                         return
+            self._was_overtaken = False
             self.controls, self._seen, self._read_at = controls, seen, now
             if values != self.values:
                 self.values = values

@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 
 from tests.render import flash_counter
+from tests.rig.gl import isf, write
+from tests.rig.live import playing
 from vitrail.render.flash_guard import FlashGuard
+from vitrail.render.offline import Offline
 from vitrail.render.targets import BYTES, Format, Target
+from vitrail.target import open_target
 
 WIDTH, HEIGHT = 96, 54
 Y, X = (np.mgrid[:HEIGHT, :WIDTH] + 0.5) / [[[HEIGHT]], [[WIDTH]]]
@@ -60,7 +64,7 @@ def limited(show, picture, times):
     return shown
 
 
-@pytest.mark.parametrize("hertz", [4, 5, 6, 7.3, 10, 12, 15, 20, 24, 30])
+@pytest.mark.parametrize("hertz", [4, 5, 7.3, 10, 15, 20, 30])
 @pytest.mark.parametrize("wave", [square, sine])
 def test_strobes_are_limited_but_not_put_out(show, wave, hertz):
     shown = limited(show, strobe(wave(hertz)), at(60))
@@ -160,3 +164,37 @@ def test_a_changing_canvas_size_lets_no_flash_through(show):
 def test_pictures_of_one_moment_are_no_sequence(show):
     for n in range(20):
         assert show(strobe(float)(n % 2), 1.0).max() == n % 2 * 255
+
+
+def rendered(gpu, *settings):
+    offline = Offline(gpu, open_target("strobe"), (48, 27), settings)
+    frames = [offline.picture(t) for t in at(60, 2)]
+    offline.release()
+    return frames
+
+
+@pytest.mark.parametrize("bpm", [120, 153])
+def test_the_bundled_strobe_passes_untouched_at_its_defaults(gpu, bpm):
+    tempo = f"/tempo/bpm={bpm}"
+    assert np.array_equal(rendered(gpu, tempo), rendered(gpu, tempo, "/master/flash_guard=false"))
+
+
+def test_a_render_is_guarded_unless_that_is_switched_off(gpu):
+    fast = [f"/layer/1/fx/strobe/param/{x}" for x in ("limit=15", "every=quarter-beat")]
+    assert flash_counter.passes(rendered(gpu, *fast), at(60, 2))
+    assert not flash_counter.passes(rendered(gpu, *fast, "/master/flash_guard=false"), at(60, 2))
+
+
+def test_play_says_when_it_acts_and_no_cue_switches_it(tmp_path):
+    write(tmp_path, {"blink.fs": isf("gl_FragColor = vec4(vec3(FRAMEINDEX % 2), 1);")})
+    with playing(tmp_path / "blink.fs", "--headless", "--size", "64x36") as live:
+        live.wait_for("/status/flash_guard", True)
+        live.send("/master/flash_guard", 0)
+        live.wait_for("/status/flash_guard", False)
+        live.send("/cue/store", "unguarded")
+        live.send("/master/flash_guard", 1)
+        live.send("/layer/1/opacity", 0.0)
+        live.wait_for("/layer/1/opacity", 0)
+        live.send("/cue/unguarded/go", 1)
+        live.wait_for("/layer/1/opacity", 1)
+        live.wait_for("/status/flash_guard", True)

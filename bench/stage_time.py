@@ -76,6 +76,7 @@ def main():
     near.send(messages.Connect("desk", ends[1]))
     for path in {unit.path for unit in board.show.units()}:
         desk.send(messages.Load(path, 0, board.library.load(path), [], 0.0))
+    desk.send(messages.Begin())
     frame_ms(stage, desk, board, 400)
     print(f"{len(stage._renderer.plan.draws)} passes on {stage._gpu.name}")
     print("with the driver's work in this thread:", frame_ms(stage, desk, board, 1000))

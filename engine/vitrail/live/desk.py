@@ -24,6 +24,7 @@ from vitrail.live.link import Line
 from vitrail.live.messages import STATUS, Options
 from vitrail.live.placing import Placer
 from vitrail.live.previews import Previews
+from vitrail.live.prober import Prober
 from vitrail.live.shows import Shows
 from vitrail.live.warming import Warming
 from vitrail.live.watching import Watcher
@@ -41,7 +42,9 @@ _WINDOW_KEYS = "F: fullscreen or window.  Hold Esc: leave fullscreen.  Ctrl-Q or
 
 
 class Desk:
-    def __init__(self, lifeline: Lifeline, options: Options, is_restart: bool) -> None:
+    def __init__(
+        self, lifeline: Lifeline, options: Options, is_restart: bool, prober: Prober
+    ) -> None:
         self._lifeline, self._options, self._is_restart = lifeline, options, is_restart
         self._loop = asyncio.get_running_loop()
         self.settings, self.traffic = options.settings, Traffic()
@@ -58,7 +61,7 @@ class Desk:
         board.on_problem = lambda problem: log.warning("%s", problem)
         board.autopilot.random.seed()
         self.modulated: dict[tuple[str, int], float] = {}
-        self._warming = Warming(board, self._to_stage)
+        self._warming = Warming(board, self._to_stage, prober)
         self._placer = Placer(board, options, self._move)
         self.previews, self.catalogue = Previews(board, self._to_stage), Catalogue(board)
         self.surfaces = Surfaces(board, self.settings, self.traffic, board.library.base)
@@ -262,7 +265,13 @@ async def _keep_going(part: Callable[[], Awaitable[None]]) -> None:
 
 def main(lifeline: Lifeline, options: Options, restarts: int) -> None:
     async def serve() -> None:
-        await Desk(lifeline, options, restarts > 0).run()
+        # First, so that it starts up while the show is being read.
+        prober = Prober(niceness=3)
+        prober.start()
+        try:
+            await Desk(lifeline, options, restarts > 0, prober).run()
+        finally:
+            prober.stop()
 
     # A thread that saves or encodes must hand back to the loop well within a message's 2 ms.
     sys.setswitchinterval(0.0005)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from vitrail.glsl.errors import explain
-from vitrail.glsl.program import Source
 from vitrail.glsl.shader import Sampler, Shader
 from vitrail.live.messages import Load, Loaded, Warm
 from vitrail.media.pictures import pixels_for
@@ -34,7 +33,6 @@ class Loader:
         self.shaders: dict[str, Shader] = {}
         self._arriving: dict[str, _Arriving] = {}
         self._warmed: list[Trial] = []
-        self._asked: set[Source] = set()
         self._decoder = ThreadPoolExecutor(1)
         self._shape: object = None
         self._settles: float | None = None
@@ -58,9 +56,8 @@ class Loader:
             self._arriving.pop(path, None)
 
     def desk_joined(self) -> None:
-        self._asked.clear()
         self._shape = None
-        self._send(Warm(single_step_trials(self._renderer.size)))
+        self._send(Warm(single_step_trials(self._renderer.size), lasting=True))
 
     def held(self) -> list[Shader]:
         return [*self.shaders.values(), *(each.load.shader for each in self._arriving.values())]
@@ -100,12 +97,9 @@ class Loader:
             is_fading = any(layer.launches[1:] for layer in renderer.signals.show.layers)
             levels = [Fusion.WHOLE] * (not is_fading) + [Fusion.MIXER, Fusion.LAYERS]
             trials = {x.source: x for level in levels for x in renderer.trials(level)}
-            new = [x for x in trials if not self._gpu.programs.has(x) and x not in self._asked]
-            # Only the latest wishes are remembered, so a program that was released can come back.
-            self._asked = set(trials)
-            self._warmed = self._warmed[-64:]
-            if new:
-                self._send(Warm([trials[source] for source in new]))
+            coming = {trial.source for trial in self._warmed}
+            new = [x for x in trials if not self._gpu.programs.has(x) and x not in coming]
+            self._send(Warm([trials[source] for source in new]))
 
     def _advance(self, arriving: _Arriving) -> bool:
         load, problem = arriving.load, None

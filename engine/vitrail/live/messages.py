@@ -107,6 +107,11 @@ class Warm(NamedTuple):
     """Programs that the stage wants the probe to draw first, and the answer: those that it drew."""
 
     trials: "list[Trial]"
+    lasting: bool = False  # or else the next wish replaces this one
+
+
+class Begin(NamedTuple):
+    """Every shader that is in play has been sent, or refused."""
 
 
 class Samples(NamedTuple):

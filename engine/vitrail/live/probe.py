@@ -23,10 +23,9 @@ from vitrail.show.library import Library, stem
 from vitrail.target import library_for, open_shader
 
 _FIRST_SIZE = (96, 54)
-_UNGUARDED = ["/master/flash_guard=off"]
 _THUMBNAIL = (240, 135)
 # A draw shorter than this is mostly overhead, and says little about a larger picture.
-_MEASURABLE_S = 0.003
+_MEASURABLE_S = 0.002
 # The governor can go down to a sixteenth of the pixels. Past this, even that would stop the show.
 MAX_FRAME_S = 8.0
 
@@ -54,7 +53,10 @@ def _answer(gpu: Gpu, library: Library, job: Warm | Try | str) -> Warm | Tried |
         return Entry(stem(job), shader.role, shader.description, shader.categories)
     library.loaded[job.path] = library.read(job.path)
     opened = open_shader(library, Path(job.path).name, job.path)
-    return _try(Offline(gpu, opened, _FIRST_SIZE, _UNGUARDED, Fusion.STEPS), job)
+    settings = ["/master/flash_guard=off"]
+    if not job.thumbnail and library.load(job.path).role != "scene":
+        settings.append("/layer/1/scene=gradient")  # the cheapest thing to try it on
+    return _try(Offline(gpu, opened, _FIRST_SIZE, settings, Fusion.STEPS), job)
 
 
 def _passes(gpu: Gpu, trial: Trial) -> bool:
@@ -97,7 +99,7 @@ def _cost(offline: Offline, path: str, canvas: Size) -> float:
 
     while True:
         spans.clear()
-        for _ in range(3):
+        for _ in range(2):
             ctx.finish()
             spans.append(0.0)
             mark = time.perf_counter()

@@ -36,8 +36,9 @@ log = logging.getLogger(__name__)
 
 _HEADLESS_SIZE = (1280, 720)
 _HANG_S = 1.7
-# Until its picture is up, the stage compiles without pause.
+# A show comes up whole, from black. Until then the stage loads without pause, but not for ever.
 _STARTING_S = 20
+_WAIT_FOR_WHOLE_S = 8
 _REPORT_S = 0.25
 _TIDY_S = 5
 # Sound that is this old comes from a desk that has stopped.
@@ -69,6 +70,7 @@ class Stage:
         self._drawing: object = None
         self._due = {self._report: 0.0, self._tidy: 0.0, self._report_modulated: 0.0}
         self._is_starting, self._is_quitting = True, False
+        self._begins = time.perf_counter() + _WAIT_FOR_WHOLE_S
 
     def run(self) -> None:
         gc.freeze()
@@ -105,19 +107,25 @@ class Stage:
         self._receive()
         if self._is_quitting:
             return None
-        if self._show is None or (self._output and not self._output.placement):
-            self._load(until_whole=True)
-            return 0.005
-        if self._is_starting:
-            self._load(until_whole=True)
+        if self._show is None or (self._is_starting and not self._start()):
+            return 0.002
         now = self._now()
         self._draw(now, self._show)
-        self._load(until_whole=False)
+        self._load()
         self._loader.ask_for_fused(now)
         for chore, due in self._due.items():
             if time.perf_counter() >= due:
                 self._due[chore] = time.perf_counter() + chore()
         return pacer.wait_s(time.perf_counter())
+
+    def _start(self) -> bool:
+        """Loads what is in play, and tells whether the first frame can be drawn."""
+        loader, is_late = self._loader, time.perf_counter() > self._begins + _WAIT_FOR_WHOLE_S
+        if loader.in_play_is_arriving() and not is_late:
+            self._load()
+            return False
+        is_placed = not self._output or self._output.placement is not None
+        return is_placed and time.perf_counter() >= self._begins
 
     def _draw(self, now: float, show: Show) -> None:
         renderer, governor, output = self._renderer, self._governor, self._output
@@ -142,8 +150,7 @@ class Stage:
         # Before the governor, which may give the canvas up for one of another size.
         self._peeker.step(picture, now, self._sound, self._pacer.wait_s(time.perf_counter()))
         governor.after_frame(now, busy_s)
-        self._is_starting &= not self._loader.shaders or self._loader.in_play_is_arriving()
-        self._is_starting &= self._pacer.frames < 60
+        self._is_starting = False
 
     def _fit_canvas(self, show: Show) -> None:
         output = self._output
@@ -163,13 +170,9 @@ class Stage:
             units = (node.unit for draw in plan.draws for node in draw.planned.nodes)
             self._link.send(messages.Drawing(frozenset(x.path for x in units if x), self._size))
 
-    def _load(self, until_whole: bool) -> None:
+    def _load(self) -> None:
         loader, pacer = self._loader, self._pacer
-        changed = not until_whole and loader.step(pacer.period_s, pacer.is_strained)
-        while until_whole and loader.in_play_is_arriving():
-            changed |= loader.step(pacer.period_s, pacer.is_strained)
-            time.sleep(0.001)  # decoding threads need the GIL
-        if changed and self._show:
+        if loader.step(pacer.period_s, pacer.is_strained) and self._show:
             self._renderer.load(self._show, dict(loader.shaders))
 
     def _receive(self) -> None:
@@ -201,6 +204,8 @@ class Stage:
                 self._loader.take(message)
             case messages.Warm():
                 self._loader.take_warmed(message)
+            case messages.Begin():
+                self._begins = time.perf_counter()
             case messages.Samples():
                 self._capture.hear(*message)
             case messages.WantPreview():
@@ -211,6 +216,9 @@ class Stage:
             case messages.Placement() if self._output:
                 self._lifeline.alive_for(_STARTING_S)
                 self._output.place(message)
+                if self._is_starting:
+                    self._gpu.ctx.screen.clear()
+                    self._output.flip()
                 self._pacer.follow(message.screen.rate_hz)
                 self._governor.budget_s = self._pacer.period_s
 

@@ -7,15 +7,19 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from itertools import count, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vitrail import folders
-from vitrail.live.messages import Drop, Load, Loaded, Size, Warm
+from vitrail.live.messages import Begin, Drop, Load, Loaded, Size, Warm
 from vitrail.live.prober import Prober, Try
 from vitrail.param import trigger
 from vitrail.problem import Problem
 from vitrail.show import looks
 from vitrail.show.board import Board
 from vitrail.show.control import command
+
+if TYPE_CHECKING:
+    from vitrail.render.programs import Trial
 
 log = logging.getLogger(__name__)
 
@@ -25,10 +29,10 @@ _STRIKE_LASTS_S = 600
 
 
 class Warming:
-    def __init__(self, board: Board, send: Callable[[object], None]) -> None:
+    def __init__(self, board: Board, send: Callable[[object], None], prober: Prober) -> None:
         self._board, self._send = board, send
         self.canvas: Size = (1920, 1080)
-        self._prober = Prober(niceness=3)
+        self._prober = prober
         self._serials = count()
         self._passed: dict[str, Load] = {}  # in order of use
         self._on_stage: set[str] = set()
@@ -36,7 +40,9 @@ class Warming:
         self._benched: set[str] = set()
         self._asked: dict[str, None] = {}  # wanted now: launched, previewed or edited
         self._edited: set[str] = set()
-        self._fused: deque[Warm] = deque(maxlen=64)
+        self._fused: deque[Trial] = deque()
+        self._steps: deque[Trial] = deque()
+        self._has_begun = False
         self._strikes: dict[str, list[float]] = {}
         self._arrived: dict[str, float] = {}
         self._drawing: Collection[str] = ()
@@ -88,14 +94,19 @@ class Warming:
         self.refresh({path for path in self._refused if path not in self._benched})
 
     def want_fused(self, job: Warm) -> None:
-        self._fused.extend(Warm([trial]) for trial in job.trials)
+        if job.lasting:
+            self._steps = deque(job.trials)
+        else:
+            self._fused = deque(job.trials)
         self.wake()
 
     def stage_joined(self) -> None:
         self._on_stage.clear()
         self._fused.clear()
+        self._has_begun = False
         for load in self._passed.values():
             self._send(load)
+        self.wake()
 
     def stage_loaded(self, loaded: Loaded) -> None:
         load = self._passed.get(loaded.path)
@@ -131,24 +142,23 @@ class Warming:
             self._refuse(path, Problem(f"benched: the stage went down twice with it. {mend}", path))
 
     async def run(self) -> None:
-        self._prober.start()
-        try:
-            while True:
-                self._work.clear()
-                in_play = (unit.path for unit in self._board.show.units())
-                if path := next(iter(self._asked), None) or self._first_cold(in_play):
-                    await self._try(path)
-                elif self._fused:
-                    self._send(await self._prober.warm(self._fused.popleft()))
-                elif path := self._first_cold(self._named()):
-                    await self._try(path)
-                else:
-                    await self._work.wait()
-                    # A flood of changes must not make the desk list the show for each.
-                    if not self._asked:
-                        await asyncio.sleep(0.02)
-        finally:
-            self._prober.stop()
+        while True:
+            self._work.clear()
+            in_play = (unit.path for unit in self._board.show.units())
+            if path := next(iter(self._asked), None) or self._first_cold(in_play):
+                await self._try(path)
+            elif not self._has_begun:
+                self._has_begun = True
+                self._send(Begin())
+            elif waiting := self._fused or self._steps:
+                self._send(await self._prober.warm(Warm([waiting.popleft()])))
+            elif path := self._first_cold(self._named()):
+                await self._try(path)
+            else:
+                await self._work.wait()
+                # A flood of changes must not make the desk list the show for each.
+                if not self._asked:
+                    await asyncio.sleep(0.02)
 
     def _named(self) -> list[str]:
         """What the show names, most urgent first, as far as the budget goes."""

@@ -4,12 +4,14 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from vitrail import tomlfile
+from vitrail.check.rehearsal import rehearse
 from vitrail.check.report import SKIPPED, Job, Report
 from vitrail.check.shaders import check_shader, music, watch
 from vitrail.check.sheet import TILE
@@ -40,11 +42,13 @@ def find(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
                     yield Path(folder, name), False
 
 
-def check_file(job: Job, gpu: Callable[[], Gpu]) -> Report:
+def check_file(
+    job: Job, gpu: Callable[[], Gpu], announce: Callable[[str], None] = lambda name: None
+) -> Report:
     report, suffix = Report(job.path), job.path.suffix.lower()
     try:
         if suffix == ".toml":
-            _check_toml(job, gpu, report)
+            _check_toml(job, gpu, report, announce)
         else:
             shader = library_for(job.path.parent).read(str(job.path))
             check_shader(gpu(), shader, job.size, report)
@@ -61,7 +65,9 @@ def check_file(job: Job, gpu: Callable[[], Gpu]) -> Report:
     return report
 
 
-def _check_toml(job: Job, gpu: Callable[[], Gpu], report: Report) -> None:
+def _check_toml(
+    job: Job, gpu: Callable[[], Gpu], report: Report, announce: Callable[[str], None]
+) -> None:
     text = tomlfile.read_text(job.path)
     if _MAPPING.search(text) and not _SHOW.search(text):
         report.kind = "mapping"
@@ -69,13 +75,19 @@ def _check_toml(job: Job, gpu: Callable[[], Gpu], report: Report) -> None:
         check_mapping(read_mapping(text, job.path), open_target(None).board(lambda: 0.0))
     elif job.named or _SHOW.search(text):
         report.kind = "show"
-        check_show(gpu(), job, report)
+        check_show(gpu(), job, report, announce)
     else:
         report.kind, report.notices = SKIPPED, ["this is neither a show nor a mapping."]
 
 
-def check_show(gpu: Gpu, job: Job, report: Report) -> None:
+def check_show(gpu: Gpu, job: Job, report: Report, announce: Callable[[str], None]) -> None:
     opened = open_target(str(job.path), job.libraries)
+    if job.named:
+        found = rehearse(gpu, opened, job.output_size, job.fps, job.mappings, announce)
+        report.notices, report.mend = list(found.summary()), found.mend
+        report.looks = [asdict(look) for look in found.looks]
+        for problem in found.errors:
+            raise problem
     offline = Offline(gpu, opened, job.size)
 
     def frame(now: float) -> float:
@@ -85,5 +97,5 @@ def check_show(gpu: Gpu, job: Job, report: Report) -> None:
         return time.perf_counter() - started
 
     watch(offline, frame, report)
-    shaders = offline.renderer.shaders.values()
+    shaders = () if job.named else offline.renderer.shaders.values()
     report.notices += [f"{each.path.name}: {notice}" for each in shaders for notice in each.notices]

@@ -28,6 +28,7 @@ class _Worker:
         self.process.start()
         theirs.close()
         self.job: Job | None = None
+        self.doing = ""  # the look that a show's rehearsal has reached
         self.deadline = time.monotonic() + _START_S
 
     def stop(self) -> None:
@@ -48,6 +49,10 @@ def run(jobs: Sequence[Job], workers: int, timeout_s: float) -> Iterator[Report]
                 if not worker.pipe.poll() and time.monotonic() < worker.deadline:
                     continue
                 report, is_alive = _answer(worker, timeout_s)
+                if isinstance(report, str):
+                    worker.doing, worker.deadline = report, time.monotonic() + timeout_s
+                    continue
+                worker.doing = ""
                 if is_alive and waiting:
                     worker.job, worker.deadline = waiting.popleft(), time.monotonic() + timeout_s
                     # If it has just died, the next round finds that out.
@@ -64,7 +69,7 @@ def run(jobs: Sequence[Job], workers: int, timeout_s: float) -> Iterator[Report]
             worker.stop()
 
 
-def _answer(worker: _Worker, timeout_s: float) -> tuple[Report | None, bool]:
+def _answer(worker: _Worker, timeout_s: float) -> tuple[Report | str | None, bool]:
     cause = f"it was stopped after {timeout_s:g} s. `--timeout` allows more."
     if worker.pipe.poll():
         try:
@@ -73,7 +78,8 @@ def _answer(worker: _Worker, timeout_s: float) -> tuple[Report | None, bool]:
             cause = "it crashed the graphics driver."
     if worker.job is None:
         raise Problem("a worker process could not be started.")
-    return Report(worker.job.path, error=f"{worker.job.path}: {cause}"), False
+    place = f"at {worker.doing}, " if worker.doing else ""
+    return Report(worker.job.path, error=f"{worker.job.path}: {place}{cause}"), False
 
 
 def _serve(pipe: Connection) -> None:
@@ -85,7 +91,7 @@ def _serve(pipe: Connection) -> None:
             pipe.send(report)
             job = pipe.recv()
             try:
-                report = check_file(job, gpu)
+                report = check_file(job, gpu, pipe.send)
             except Exception as error:
                 report = Report(job.path, error=f"{job.path}: Vitrail failed on it: {error!r}")
             if gpu.cache_info().currsize:

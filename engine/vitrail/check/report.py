@@ -16,6 +16,10 @@ class Job:
     size: tuple[int, int]
     libraries: tuple[Path, ...] = ()
     wants_picture: bool = False
+    # For a show's rehearsal. None takes the output's own.
+    output_size: tuple[int, int] | None = None
+    fps: float | None = None
+    mappings: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -29,6 +33,8 @@ class Report:
     nan: float = 0.0  # the largest part of any frame's pixels
     frame_ms: float | None = None
     notices: list[str] = field(default_factory=list)
+    mend: list[str] = field(default_factory=list)
+    looks: list[dict[str, object]] = field(default_factory=list)
     picture: NDArray[np.uint8] | None = None  # RGB, top row first
 
     @property
@@ -40,4 +46,5 @@ class Report:
     def as_json(self) -> dict[str, object]:
         fields = ("error", "line", "kind", "format", "black", "nan", "frame_ms", "notices")
         found = {name: getattr(self, name) for name in fields}
+        found |= {"mend": self.mend, "looks": self.looks} if self.kind == "show" else {}
         return {"path": str(self.path), "ok": self.error is None, **found}

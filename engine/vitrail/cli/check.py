@@ -18,6 +18,8 @@ from vitrail.problem import Problem
 _COSTLIEST = 5
 # Up to this many files, those that are fine get a line too.
 _FEW = 20
+_SHADER_SIZE = (320, 180)
+_MOST_TO_MEND = 12
 
 
 @click.command("check")
@@ -32,7 +34,15 @@ _FEW = 20
     metavar="FILE",
     help="Writes a contact sheet.",
 )
-@click.option("--size", default="320x180", type=options.SIZE, show_default=True)
+@click.option(
+    "--size", "output_size", type=options.SIZE, help="[default: 320x180; for a show, the output's]"
+)
+@click.option(
+    "--fps", type=options.FPS, callback=options.finite, help="For a show. [default: the output's]"
+)
+@click.option(
+    "--mapping", "mappings", multiple=True, metavar="NAME_OR_FILE", help="For a show. Repeatable."
+)
 @click.option(
     "--jobs",
     "workers",
@@ -48,14 +58,16 @@ _FEW = 20
     type=click.FloatRange(0, 86400, min_open=True),
     callback=options.finite,
     metavar="SECONDS",
-    help="How long one file may take.  [default: 60]",
+    help="How long one file, or one look of a show, may take.  [default: 60]",
 )
 @options.libraries
 def command(
     paths: tuple[Path, ...],
     as_json: bool,
     sheet_path: Path | None,
-    size: tuple[int, int],
+    output_size: tuple[int, int] | None,
+    fps: float | None,
+    mappings: tuple[str, ...],
     workers: int,
     timeout_s: float,
     libraries: tuple[Path, ...],
@@ -69,7 +81,11 @@ def command(
     if sheet_path:
         sheet.prepare(sheet_path)
     libraries = (*libraries, *settings.load().libraries)
-    jobs = [Job(path, named, size, libraries, bool(sheet_path)) for path, named in found.items()]
+    size = output_size or _SHADER_SIZE
+    jobs = [
+        Job(path, named, size, libraries, bool(sheet_path), output_size, fps, mappings)
+        for path, named in found.items()
+    ]
     reports: list[Report] = []
     with click.progressbar(
         length=len(jobs), file=sys.stderr, hidden=not sys.stderr.isatty(), show_pos=True
@@ -129,3 +145,8 @@ def _summary(reports: list[Report], skipped: int, size: tuple[int, int]) -> Iter
     }
     rest = "".join(f", {count} {word}" for word, count in counts.items() if count)
     yield f"\n{len(reports) - counts['failed']} of {len(reports)} passed{rest}."
+    for report in (each for each in reports if each.mend):
+        yield f"\nTo mend in {click.format_filename(report.path)}:"
+        yield from (f"- {x.encode(errors='replace').decode()}" for x in report.mend[:_MOST_TO_MEND])
+        if more := report.mend[_MOST_TO_MEND:]:
+            yield f"  and {len(more)} more, which --json lists."

@@ -25,7 +25,9 @@ INLINE_PREFIX = "vtP_"
 #   the pointer    pointer_x pointer_y (0..1) pointer_down pointer_zoom; in the pass's pixels,
 #                  pointer_px pointer_py, and Shadertoy's imouse_x imouse_y imouse_z imouse_w
 #   the music      beat (wraps at 1024) beat_phase bar_phase bpm level bass mid high onset
+#   of media       placing:N, from `media.placing`
 Signal = float | str
+PLACING_NUMBERS = 8
 
 
 @dataclass(frozen=True, slots=True)

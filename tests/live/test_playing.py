@@ -1,5 +1,6 @@
 """A show on a real X screen, played from MIDI, OSC, the keys and the mouse."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -89,8 +90,15 @@ def test_the_windows_keys_and_mouse(display, show_file):
         show.wait_for("/output/fullscreen", False)
         display.run("xdotool", "keyup", "Escape")
         until(lambda: np.mean(display.grab()[..., 2] > 250) == pytest.approx(4 / 9, abs=0.01))
-        display.run("xdotool", "key", "f")
+        # Held, it acts once, though the window is shown anew in the middle of its repeats.
+        display.run("xdotool", "keydown", "f", "sleep", "1.5", "keyup", "f")
         display.wait_for(BLUE)
+        assert show.log.count("Output: ") == 3
+        # Its release may come while the window is away, and the next press must still count.
+        for is_covering in (False, True, False):
+            display.run("xdotool", "keydown", "f", "sleep", "0.03", "keyup", "f")
+            show.wait_for("/output/fullscreen", is_covering)
+            until(lambda now=is_covering: display.shows(BLUE) == now and display.grab().any())
 
         display.run("xdotool", "key", "ctrl+q")
         assert show.process.wait(30) == 0
@@ -104,6 +112,35 @@ def test_no_process_outlives_the_show(show_file, how, code):
     with playing(show_file, "--size", "32x18") as show:
         show.wait_for_log("There is no display")
         assert show.quit(how) == code
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP])
+def test_the_terminal_can_end_a_show_that_is_still_starting(show_file, how):
+    show = Playing(show_file, "--headless", "--size", "32x18")
+    try:
+        until(lambda: len(show.processes()) > 2, "the first children")
+        os.killpg(show.process.pid, how)
+        assert show.process.wait(30) == 0
+        until(lambda: not show.processes(), "every process to end")
+        assert "Traceback" not in show.log
+        assert "It restarts" not in show.log
+    finally:
+        show.kill()
+
+
+def test_a_machine_that_slept_restarts_nothing(show_file):
+    with playing(show_file, "--headless", "--size", "32x18", "--fps", "10") as show:
+        until(lambda: show.get("/status/frames") > 5)
+        stage, frames = show.pid("stage"), show.get("/status/frames")
+        os.killpg(show.process.pid, signal.SIGSTOP)
+        time.sleep(2.5)
+        # The GPU wakes last.
+        for pid in show.processes().keys() - {stage}:
+            os.kill(pid, signal.SIGCONT)
+        time.sleep(1)
+        os.kill(stage, signal.SIGCONT)
+        until(lambda: show.get("/status/frames", 0) > frames + 10)
+        assert show.pid("stage") == stage
 
 
 def refusal(*arguments):

@@ -1,6 +1,7 @@
 """The `vitrail` command. Each subcommand is a module here, imported only when it runs."""
 
 import importlib
+import io
 import logging
 import sys
 
@@ -38,6 +39,10 @@ class _Commands(click.Group):
 @click.pass_context
 def main(ctx: click.Context) -> None:
     """A real-time VJ engine. With no command, it plays the demo."""
+    # Redirected, Windows would write in a code page that lacks most scripts.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     if ctx.invoked_subcommand is None:
         ctx.invoke(importlib.import_module(f"{__name__}.play").command, considerate=True)

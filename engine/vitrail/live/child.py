@@ -2,22 +2,18 @@
 
 import ctypes
 import importlib
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 import time
 from dataclasses import dataclass
-from multiprocessing.connection import wait
 from typing import Any
 
+from vitrail import processes
 from vitrail.live.messages import Quit
 from vitrail.problem import Problem
 
-# Forking a process that has threads or a GL driver is not safe, and only this works everywhere.
-_SPAWN = multiprocessing.get_context("spawn")
-_PR_SET_PDEATHSIG = 1
+
+class Unsettled:
+    """From a child: the screens are changing, which can hold any window up for seconds."""
 
 
 @dataclass
@@ -41,20 +37,16 @@ class Child:
     """Runs `main(lifeline, *args)` of a module, which the parent need not import."""
 
     def __init__(self, module: str, *args: object, patience_s: float = 60) -> None:
-        self.pipe, far_end = _SPAWN.Pipe()
+        self.pipe, far_end = processes.SPAWN.Pipe()
         self.started = time.perf_counter()
-        self._deadline = _SPAWN.RawValue(ctypes.c_double, self.started + patience_s)
+        self._deadline = processes.SPAWN.RawValue(ctypes.c_double, self.started + patience_s)
         lifeline = Lifeline(far_end, self._deadline)
-        self.process = _SPAWN.Process(target=_enter, args=(module, lifeline, args), name=module)
-        self.process.start()
+        self.process = processes.spawn(_enter, module, lifeline, args)
         far_end.close()
 
     @property
     def is_overdue(self) -> bool:
         return bool(time.perf_counter() > self._deadline.value)
-
-    def excuse(self, seconds: float) -> None:
-        self._deadline.value = max(self._deadline.value, time.perf_counter() + seconds)
 
     def send(self, message: object) -> None:
         try:
@@ -72,24 +64,7 @@ class Child:
         return self.process.exitcode
 
 
-def die_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    # Ctrl-C reaches every process of the terminal; the supervisor decides what follows.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":
-        # The thread below cannot run while a driver call holds the GIL.
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-    def watch() -> None:
-        wait([parent.sentinel])
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 def _enter(module: str, lifeline: Lifeline, args: tuple[object, ...]) -> None:
-    die_with_parent()
     if sys.platform == "linux":
         with open("/proc/self/comm", "w") as name:  # noqa: PTH123
             name.write(f"vitrail-{module.rpartition('.')[2]}")
@@ -98,5 +73,5 @@ def _enter(module: str, lifeline: Lifeline, args: tuple[object, ...]) -> None:
     except Problem as problem:
         lifeline.pipe.send(Quit(problem))
         sys.exit(1)
-    except EOFError:
+    except (EOFError, BrokenPipeError):
         sys.exit(1)  # the parent has gone

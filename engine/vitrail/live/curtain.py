@@ -1,14 +1,14 @@
 """The process that watches the screens, keeps them awake, and hangs a black window behind the
 output, so that a stage that dies uncovers no desktop."""
 
+import time
 import warnings
 
-import pyglet
 from wakepy import keep
 
-from vitrail.live.child import Lifeline
-from vitrail.live.display import native
-from vitrail.live.display.common import NoDisplay, new_window
+from vitrail.live.child import Lifeline, Unsettled
+from vitrail.live.display import native, windowing
+from vitrail.live.display.common import NoDisplay
 from vitrail.live.link import Link
 from vitrail.live.messages import Connect, Options, Placement, Quit, Screens, StageDied
 
@@ -20,29 +20,24 @@ _HANG_S = 5
 class Curtain:
     def __init__(self, lifeline: Lifeline, restarts: int) -> None:
         self._lifeline, self._link = lifeline, Link()
-        self._window = new_window("Vitrail backdrop")
-        self._window.set_mouse_visible(False)
+        self._window = windowing.new_window("Vitrail backdrop", backdrop=True)
         self._window.push_handlers(on_close=lambda: True, on_expose=self._paint)
         self._screens: Screens | None = None
+        self._watch_at = 0.0
         self._wanted: Placement | None = None
         self._shown: Placement | None = None
         # Shown now, it could land on top of a running picture. So it waits until it is needed.
         self._is_late = restarts > 0
 
-    def watch(self, _: float = 0) -> None:
-        native.stir()
-        if (screens := Screens(native.screens())) != self._screens:
-            self._screens = screens
-            self._link.send(screens)
-
-    def tick(self, _: float) -> None:
+    def step(self) -> float | None:
         self._lifeline.alive_for(_HANG_S)
+        if time.perf_counter() >= self._watch_at:
+            self._watch()
         for message in (*self._lifeline.receive(), *self._link.receive()):
             match message:
                 case Connect():
                     self._link.connect(message.socket)
-                    self._screens = None
-                    self.watch()
+                    self._link.send(self._screens)
                 case Placement():
                     self._is_late &= self._wanted in (None, message)
                     self._wanted = message
@@ -52,7 +47,17 @@ class Curtain:
                     self._is_late = False
                     self._hang()
                 case Quit():
-                    pyglet.app.exit()
+                    return None
+        return _TICK_S
+
+    def _watch(self) -> None:
+        self._watch_at = time.perf_counter() + _SCREENS_S
+        native.stir()
+        if (screens := Screens(native.screens())) != self._screens:
+            if self._screens:
+                self._lifeline.pipe.send(Unsettled())
+            self._screens = screens
+            self._link.send(screens)
 
     def _hang(self) -> None:
         wanted = self._wanted
@@ -61,7 +66,7 @@ class Curtain:
             if wanted.window:
                 self._window.set_visible(False)
             else:
-                native.place(self._window, wanted, backdrop=True)
+                windowing.place(self._window, wanted, backdrop=True)
                 self._paint()
 
     def _paint(self) -> None:
@@ -75,9 +80,6 @@ def main(lifeline: Lifeline, options: Options, restarts: int) -> None:
         curtain = Curtain(lifeline, restarts)
     except NoDisplay:
         return  # the stage says so
-    curtain.tick(0)
-    pyglet.clock.schedule_interval(curtain.tick, _TICK_S)
-    pyglet.clock.schedule_interval(curtain.watch, _SCREENS_S)
     warnings.simplefilter("ignore")
     with keep.presenting(on_fail="pass"):
-        pyglet.app.run(None)
+        windowing.run(curtain.step, precision_s=_TICK_S / 2)

@@ -1,15 +1,17 @@
 """Where the operator's messages go: the terminal, a rotating file and `/status/message`."""
 
-import asyncio
 import logging
 import queue
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import QueueHandler, QueueListener, RotatingFileHandler
+from typing import TYPE_CHECKING
 
 from vitrail import folders
-from vitrail.show.board import Board
+
+if TYPE_CHECKING:
+    from vitrail.show.board import Board
 
 _FILE_BYTES = 2 << 20
 _OLD_FILES = 4
@@ -31,13 +33,13 @@ def route_to(*handlers: logging.Handler) -> None:
 
 
 @contextmanager
-def written_out() -> Iterator[None]:
+def written_out(file_name: str = "vitrail.log") -> Iterator[None]:
     """From a thread, since a terminal that has been paused blocks whoever prints."""
     logging.raiseExceptions = False  # a full disk must not fill the terminal too
     handlers: list[logging.Handler] = [logging.StreamHandler(sys.stderr)]
     with suppress(OSError):
         folders.state().mkdir(parents=True, exist_ok=True)
-        path = folders.state() / "vitrail.log"
+        path = folders.state() / file_name
         handlers.append(
             RotatingFileHandler(path, "a", _FILE_BYTES, _OLD_FILES, "utf-8", errors="replace")
         )
@@ -52,7 +54,9 @@ def written_out() -> Iterator[None]:
         listener.stop()
 
 
-def publish(board: Board) -> None:
+def publish(board: "Board") -> None:
+    import asyncio  # the supervisor and the stage start sooner without it
+
     loop = asyncio.get_running_loop()
 
     def report(level: int, text: str) -> None:

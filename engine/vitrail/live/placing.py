@@ -32,7 +32,8 @@ class Placer:
         self._choice = options.settings.screen or AUTO
         # None follows the screens; F, Esc and --window decide for themselves.
         self._windowed: bool | None = True if options.window else None
-        self._projector = ""  # the last screen that was taken for one
+        self._projector: str | None = None  # the last screen that was taken for one
+        self._bystanders: set[str] = set()  # those beside it, which its loss must not cover
         self.placement: Placement | None = None
         covering = switch(True, "Whether the output covers its screen.")
         board.tree.add(
@@ -54,7 +55,8 @@ class Placer:
                 "The screens are mirrored, so the audience sees your desktop too. "
                 "Choose Extend in the system's display settings."
             )
-        if before and before != {each.name for each in screens} and not self._options.window:
+        stays_in_window = self._options.window and self._windowed
+        if before and before != {each.name for each in screens} and not stays_in_window:
             self._windowed = None
         if not before and self._choice != AUTO and not named(screens, self._choice):
             log.warning(
@@ -69,9 +71,7 @@ class Placer:
     def resume(self, placement: Placement) -> None:
         """After the desk was restarted: the output stays where it is."""
         self._windowed = bool(placement.window)
-        self._projector = placement.screen.name if placement.on_top else ""
-        if not placement.window and not placement.on_top and self._choice != AUTO:
-            self._choice = placement.screen.name
+        self._projector = placement.screen.name if placement.on_top else None
 
     @property
     def _is_covering(self) -> bool:
@@ -85,7 +85,8 @@ class Placer:
         screen = named(self._screens, word) if word.casefold() not in ("", AUTO) else None
         if not screen and word.casefold() not in ("", AUTO):
             raise self._no_such(word)
-        self._choice, self._windowed, self._projector = screen.name if screen else AUTO, None, ""
+        self._choice, self._windowed = screen.name if screen else AUTO, None
+        self._projector, self._bystanders = None, set()
         self._decide()
 
     def _no_such(self, word: str) -> Problem:
@@ -99,12 +100,13 @@ class Placer:
             return
         laptop = next((each for each in screens if each.primary), screens[0])
         others = [x for x in screens if (x.x, x.y) != (laptop.x, laptop.y)]
+        # It stays there even if it becomes primary, as when the laptop's lid is closed.
+        wanted: list[Screen | None] = [each for each in screens if each.name == self._projector]
         if self._choice != AUTO:
-            projector = named(screens, self._choice)
+            wanted += [named(screens, self._choice)]
         else:
-            # It stays there even if it becomes primary, as when the laptop's lid is closed.
-            kept = [each for each in screens if each.name == self._projector]
-            projector = next(iter([*kept, *others]), None)
+            wanted += [*others, laptop if self._bystanders else None]
+        projector = next((x for x in wanted if x and x.name not in self._bystanders), None)
         awaited = self._projector or self._choice != AUTO or self._options.considerate
         windowed = not projector and bool(awaited) if self._windowed is None else self._windowed
         if windowed:
@@ -114,6 +116,7 @@ class Placer:
             placement = Placement(projector or laptop, None, bool(projector and others))
         if projector and not windowed:
             self._projector = projector.name
+            self._bystanders |= {each.name for each in screens if each != projector}
         if placement != self.placement:
             self.placement = placement
             log.info("Output: %s%s", "a window on " * windowed, placement.screen)

@@ -6,12 +6,12 @@ PortAudio lives only there: it can crash or hang, and it sees new devices only w
 import contextlib
 import pickle
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from vitrail import processes
 from vitrail.control.audio.levels import Gain
 from vitrail.problem import Problem, suggest
 from vitrail.show.conductor import Pulse
@@ -19,8 +19,7 @@ from vitrail.show.sound import Samples, Sound
 
 DEFAULT = "default"
 EXIT_S = 2.0
-# -P keeps the show's folder, and any Python files in it, off the import path.
-_COMMAND = [sys.executable, "-P", "-m", "vitrail.control.audio.worker"]
+_COMMAND = processes.command("vitrail.control.audio.worker")
 _LISTING_S = 20
 
 
@@ -43,7 +42,11 @@ def input_names() -> list[str]:
     """The default input is first. Raises Problem if the system cannot be asked."""
     try:
         done = subprocess.run(
-            [*_COMMAND, "--list"], input=b"", capture_output=True, timeout=_LISTING_S
+            [*_COMMAND, "--list"],
+            input=b"",
+            capture_output=True,
+            timeout=_LISTING_S,
+            **processes.APART,
         )
         names: list[str] | Problem = pickle.loads(done.stdout)
     except (subprocess.TimeoutExpired, EOFError):
@@ -75,7 +78,7 @@ class Listener:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl+C is the desk's to answer
+            **processes.APART,
         )
         self.order(orders)
         self._reader = threading.Thread(target=self._read, args=[deliver], daemon=True)

@@ -5,7 +5,6 @@ Orders come pickled on stdin, and reports go pickled to stdout.
 
 import contextlib
 import faulthandler
-import os
 import pickle
 import sys
 import threading
@@ -17,6 +16,7 @@ from vitrail.control.audio import devices
 from vitrail.control.audio.analysis import Analyser
 from vitrail.control.audio.process import EXIT_S, Orders, Report
 from vitrail.problem import Problem
+from vitrail.processes import take_pipes
 from vitrail.show.sound import RATE
 
 _ended = threading.Event()
@@ -47,9 +47,7 @@ def _end() -> None:
 
 
 def main() -> None:
-    # Drivers print to stdout as they please.
-    pipe, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    pipe, reports = take_pipes()
     sys.setswitchinterval(0.001)  # the device's callback waits for the GIL
 
     def send(report: object) -> None:

@@ -5,13 +5,12 @@ message. It can deadlock on closing, spins when a JACK server dies, and prints t
 none of that reaches the desk or another controller, and arrival times are exact. macOS also tells
 only a process's main thread about new ports.
 
-Every role ends when its stdin closes. This file imports nothing of Vitrail's, to start quickly.
+Every role ends when its stdin closes. This file imports little, to start quickly.
 """
 
 import contextlib
 import ctypes
 import faulthandler
-import importlib
 import json
 import os
 import queue
@@ -22,7 +21,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, BinaryIO
+
+from vitrail.processes import take_pipes
 
 CLIENT = "Vitrail link"
 # After its first empty line, a reader writes these: arrival time, length, and three bytes.
@@ -34,6 +35,7 @@ _BURST = 16  # small controllers drop lights that arrive in one long run
 _JACK_NO_START_SERVER, _JACK_INPUT, _JACK_OUTPUT = 1, 1, 2
 
 _ended = threading.Event()
+_answers: BinaryIO
 
 
 def steady_name(api: str, name: str) -> str:
@@ -51,9 +53,12 @@ def _watched() -> Iterator[None]:
         faulthandler.cancel_dump_traceback_later()
 
 
+def _send(data: bytes) -> None:
+    os.write(_answers.fileno(), data)
+
+
 def _say(line: str) -> None:
-    sys.stdout.buffer.write(line.encode(errors="replace") + b"\n")
-    sys.stdout.buffer.flush()
+    _send(line.encode(errors="replace") + b"\n")
 
 
 def _client(api: str, is_input: bool) -> Any:
@@ -64,8 +69,8 @@ def _client(api: str, is_input: bool) -> Any:
 
 
 def _names(api: str, client: Any) -> list[str]:
-    # python-rtmidi takes CoreMIDI's UTF-8 for Mac Roman.
-    listed = client.get_ports("utf-8" if api == "core" else "auto")
+    # RtMidi gives UTF-8, which python-rtmidi takes for Mac Roman or, on Windows, for Latin-1.
+    listed = client.get_ports("utf-8")
     return [steady_name(api, name or "") for name in listed]
 
 
@@ -187,7 +192,7 @@ def read(api: str, name: str, twin: int) -> None:
 
     def forward(event: tuple[list[int], float], _: object) -> None:
         if opened:
-            os.write(1, RECORD.pack(time.perf_counter(), len(event[0]), bytes(event[0])))
+            _send(RECORD.pack(time.perf_counter(), len(event[0]), bytes(event[0])))
 
     with _own_client(api, True) as client:
         client.ignore_types(sysex=True, timing=False, active_sense=True)
@@ -211,8 +216,8 @@ def write(api: str, name: str, twin: int, lines: Iterator[bytes]) -> None:
 
 
 def main(role: str, api: str, name: str = "", twin: str = "0") -> None:
-    # On Windows, loading a DLL can hang while another thread waits on stdin.
-    importlib.import_module("rtmidi")
+    global _answers
+    source, _answers = take_pipes()
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def end() -> None:
@@ -221,12 +226,10 @@ def main(role: str, api: str, name: str = "", twin: str = "0") -> None:
         faulthandler.dump_traceback_later(_STUCK_S, exit=True)
 
     def follow_stdin() -> None:
-        for line in sys.stdin.buffer:
+        for line in source:
             lines.put(line)
         end()
 
-    # Ctrl-C goes to the whole group, and the desk still has lights to put out.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=end).start())
     threading.Thread(target=follow_stdin, daemon=True).start()
     try:

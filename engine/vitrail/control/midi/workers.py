@@ -8,13 +8,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
+from vitrail import processes
+
 _CLOSE_S = 2.0
-_FLAGS = getattr(subprocess, "CREATE_NO_WINDOW", 0)
-
-
-def command(*arguments: str) -> list[str]:
-    # -P keeps this folder, whose modules could shadow others, off the path.
-    return [sys.executable, "-P", str(Path(__file__).with_name("worker.py")), *arguments]
+# As a file, which spares it this package's imports. -P keeps this folder off the path.
+_COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("worker.py"))]
 
 
 class Worker(asyncio.SubprocessProtocol):
@@ -32,8 +30,9 @@ class Worker(asyncio.SubprocessProtocol):
 
     async def run(self, *arguments: str) -> None:
         """Returns when the process ends. If cancelled, asks it to end, and then makes it."""
+        command = [*_COMMAND, *arguments]
         transport, _ = await asyncio.get_running_loop().subprocess_exec(
-            lambda: self, *command(*arguments), stderr=subprocess.DEVNULL, creationflags=_FLAGS
+            lambda: self, *command, stderr=subprocess.DEVNULL, **processes.APART
         )
         try:
             await self._ended.wait()

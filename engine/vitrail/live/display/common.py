@@ -29,8 +29,9 @@ def rectangle(placement: Placement) -> tuple[int, int, int, int]:
 def pyglet_screens(mirrored: bool) -> tuple[Screen, ...]:
     """Windows and macOS list a set of mirrored screens as one."""
     found, names = [], []
-    for each in display().get_screens():
-        name = each.get_monitor_name()
+    for each in sorted(display().get_screens(), key=lambda x: (x.x, x.y) != (0, 0)):
+        # Windows has no name for a laptop's own screen, nor for one behind some adapters.
+        name = each.get_monitor_name().strip() or str(each.get_display_id()).strip("\\.")
         names.append(name)
         if names.count(name) > 1:
             name = f"{name} {names.count(name)}"
@@ -49,16 +50,3 @@ def pyglet_screens(mirrored: bool) -> tuple[Screen, ...]:
             )
         )
     return tuple(found)
-
-
-def new_window(caption: str) -> Any:
-    """Hidden, until it is placed. It is never made again, so its GL objects last."""
-    display()
-    from pyglet import gl, window
-
-    config = gl.Config(
-        double_buffer=True, major_version=3, minor_version=3, forward_compatible=True
-    )  # type: ignore[abstract]
-    return window.Window(
-        640, 360, caption, resizable=True, visible=False, vsync=True, config=config
-    )

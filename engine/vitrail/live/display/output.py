@@ -1,16 +1,14 @@
 """The window that the audience sees, with its keys and its pointer."""
 
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 import moderngl
-import pyglet
 
-from vitrail.live.display import native
-from vitrail.live.display.common import new_window
+from vitrail.live.display import native, windowing
 from vitrail.live.messages import Key, Placement, Pointer, Quit, Size, Wish
-from vitrail.problem import Problem
 
 ESCAPE_HOLD_S = 1.0
 _ZOOM_PER_NOTCH = 1.1
@@ -20,15 +18,10 @@ class Output:
     """Raises NoDisplay. `tell` is given what the user does."""
 
     def __init__(self, tell: Callable[[object], None]) -> None:
+        self._tell = tell
+        self._window = windowing.new_window("Vitrail", backdrop=False)
         from pyglet import gl, window
 
-        self._tell = tell
-        try:
-            self._window = new_window("Vitrail")
-        except (window.NoSuchConfigException, gl.ContextException) as error:
-            raise Problem(
-                f"OpenGL 3.3 is not available ({error}). Update the graphics driver."
-            ) from None
         self.ctx = moderngl.create_context(require=330)
         # Unlike moderngl's, this call lets other threads run meanwhile.
         self.finish: Callable[[], None] = gl.glFinish
@@ -44,12 +37,17 @@ class Output:
         width, height = self._window.get_framebuffer_size()
         return max(width, 1), max(height, 1)
 
+    @property
+    def may_be_held(self) -> bool:
+        """Whether a button held down on the title bar can keep `step` from being called."""
+        return sys.platform != "linux" and bool(self.placement and self.placement.window)
+
     def place(self, placement: Placement) -> None:
         if placement != self.placement:
             self.placement = placement
-            native.place(self._window, placement, backdrop=False)
-            self._window.set_mouse_visible(bool(placement.window))
-            self._window.switch_to()
+            windowing.place(self._window, placement, backdrop=False)
+        elif not placement.window:
+            native.lift(self._window)  # a backdrop that came late has landed on top
 
     def flip(self) -> None:
         self._window.flip()
@@ -59,22 +57,15 @@ class Output:
     def run(self, step: Callable[[], float | None]) -> None:
         """Calls `step` after each wait that it returns, until it returns None."""
 
-        # A scheduled function is all that runs while a window is dragged on Windows.
-        def tick(_: float) -> None:
+        def tick() -> float | None:
             if self._escape_since and time.perf_counter() - self._escape_since >= ESCAPE_HOLD_S:
                 self._escape_since = None
                 self._tell(Wish("leave"))
-            wait_s = step()
-            if wait_s is None:
-                pyglet.app.exit()
-            else:
-                pyglet.clock.get_default().update_time()
-                pyglet.clock.schedule_once(tick, wait_s)
+            return step()
 
-        pyglet.clock.schedule_once(tick, 0)
-        pyglet.app.run(None)
+        windowing.run(tick, precision_s=0.001)
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         keys = self._keys
         command = modifiers & (keys.MOD_CTRL | keys.MOD_COMMAND)
         if symbol == keys.ESCAPE:
@@ -83,7 +74,7 @@ class Output:
             self._tell(Quit())
         elif symbol == keys.F and not command:
             self._tell(Wish("toggle"))
-        else:
+        elif symbol is not None:  # macOS has keys that pyglet does not know
             held = (
                 ("ctrl+", command),
                 ("alt+", modifiers & (keys.MOD_ALT | keys.MOD_OPTION)),

@@ -29,7 +29,22 @@ def screens() -> tuple[Screen, ...]:
     )
 
 
+def prepare(window: Any, backdrop: bool) -> None:
+    from pyglet.libs.x11 import xlib
+
+    def forget_released() -> None:
+        """pyglet takes a key whose release went elsewhere for held, and drops its next press."""
+        held = ctypes.create_string_buffer(32)
+        xlib.XQueryKeymap(window._x_display, held)
+        bits = int.from_bytes(held.raw, "little")
+        keys = getattr(window, "pressed_keys", set())
+        keys -= {x for x in keys if not bits >> xlib.XKeysymToKeycode(window._x_display, x) & 1}
+
+    window.push_handlers(on_activate=forget_released)
+
+
 def place(window: Any, placement: Placement, backdrop: bool) -> None:
+    window.set_mouse_visible(bool(placement.window))
     states = ["ABOVE"] * (placement.on_top and not backdrop)
     states += ["SKIP_TASKBAR", "SKIP_PAGER"] * backdrop
     if placement.window:
@@ -44,6 +59,12 @@ def place(window: Any, placement: Placement, backdrop: bool) -> None:
             return
         time.sleep(0.005)
         window.dispatch_events()
+
+
+def lift(window: Any) -> None:
+    from pyglet.libs.x11 import xlib
+
+    xlib.XRaiseWindow(window._x_display, window._window)
 
 
 def stir() -> None:

@@ -174,7 +174,7 @@ def test_a_trigger_shows_in_the_next_frame_with_no_decoder(gpu, clip, tmp_path, 
     live.renderer.release()
 
 
-def test_a_late_decoder_repeats_a_frame_and_catches_up(gpu, clip, monkeypatch):
+def test_a_late_decoder_repeats_a_frame_and_catches_up(gpu, clip, monkeypatch, caplog):
     gate, live = Gate(monkeypatch), Live(gpu, clip)
     live.picture()
     until(lambda: number_in(live.picture(0.1 - live.now)) == 3)
@@ -182,6 +182,8 @@ def test_a_late_decoder_repeats_a_frame_and_catches_up(gpu, clip, monkeypatch):
     seen = [number_in(live.picture(1 / 30)) for _ in range(30)]
     assert seen == sorted(seen)
     assert seen[-9:] == [seen[-1]] * 9
+    assert not caplog.text
+    until(lambda: live.picture().any() and "count.mp4: decoding cannot keep up" in caplog.text)
     gate.open.set()
     until(lambda: number_in(live.picture()) == 33)
     live.renderer.release()
@@ -216,7 +218,6 @@ def test_a_drive_that_is_pulled_is_named_once_and_may_come_back(gpu, clip, tmp_p
     path = tmp_path / "stick.mp4"
     path.write_bytes(clip.read_bytes())
     live = Live(gpu, path)
-    live.players.named = dict(live.players.named)
     path.rename(tmp_path / "away")
     with caplog.at_level(logging.ERROR):
         until(lambda: live.picture().max() == 0 and "stick.mp4" in caplog.text)

@@ -148,6 +148,16 @@ def test_a_picture_text_or_a_layer_masks_a_layer(gpu, tmp_path):
         assert np.abs(drawn.picture(0)[..., 0] - letters).max() <= 1
 
 
+def test_text_follows_a_flood_of_changes_without_waiting(gpu):
+    live = Live(gpu, "text")
+    for count in range(60):
+        live.board.set("/layer/1/param/text", f"DJ {count}")
+        live.picture(1 / 60)
+    last = offline(gpu, "text", "/layer/1/param/text=DJ 59").picture(0)
+    until(lambda: np.abs(live.picture(1 / 60) - last.astype(int)).max() <= 1)
+    live.renderer.release()
+
+
 def test_text_changes_keeps_its_size_and_shrinks_to_fit(gpu):
     drawn = offline(gpu, "text", "/layer/1/param/color=#00ff00", size=(320, 200))
 
@@ -227,6 +237,14 @@ def test_a_camera_is_waited_for_shared_and_reconnects(gpu, tmp_path, monkeypatch
         until(lambda: "has stopped" in caplog.text)
         assert shows(color)
     live.renderer.release()
+
+
+def test_a_render_opens_no_camera_and_can_mirror_the_stand_in(gpu, monkeypatch):
+    monkeypatch.delattr(camera.Capturing, "__init__")
+    plain, mirrored = (
+        offline(gpu, "camera", f"/layer/1/param/mirror={each}").picture(0) for each in (0, 1)
+    )
+    assert np.abs(plain[:, ::-1] - mirrored.astype(int)).mean() < 0.5 < plain.std()
 
 
 def test_a_cameras_name_is_never_a_path(tmp_path, monkeypatch):

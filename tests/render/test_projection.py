@@ -35,7 +35,10 @@ def project(gpu, projector):
             np.dstack([pixels[::-1], np.full(pixels.shape[:2], 255, np.uint8)]).tobytes()
         )
         screen.framebuffer.clear(1, 0, 1, 1)
-        named = {f"/output/{key.replace('__', '/')}": x for key, x in values.items()}
+        named = {
+            key if "/" in key else f"/output/{key.replace('__', '/')}": x
+            for key, x in values.items()
+        }
         using.present(picture, screen.framebuffer, size, named)
         seen = np.frombuffer(screen.framebuffer.read(), np.uint8).reshape(size[1], size[0], 3)
         picture.release()
@@ -126,6 +129,7 @@ def test_the_test_card_has_the_canvas_own_pixels(project):
     seen = project(NOISE, (320, 180), test_card=True, canvas=(320.0, 180.0))
     assert seen[[0, -1]].min() == seen[:, [0, -1]].min() == 255
     assert seen[1, 10].max() < 128
+    assert project(NOISE * 0, (32, 18), test_card=True, **{"/master/blackout": True}).max() == 0
     assert np.array_equal(project(NOISE, (32, 18)), NOISE)
 
 

@@ -130,7 +130,8 @@ class Capturing:
         # USB 2 carries a large picture at full rate only as MJPEG. macOS refuses FFmpeg's 29.97.
         rate = {"framerate": "30"}
         sized = {"video_size": self._size, **rate}
-        for options in ({"input_format": "mjpeg", **sized}, sized, rate):
+        mjpeg = [{"input_format": "mjpeg", **sized}] * (device.system == "v4l2")
+        for options in (*mjpeg, sized, rate):
             try:
                 return attempt(options)
             except av.FFmpegError:

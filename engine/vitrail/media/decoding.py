@@ -31,8 +31,9 @@ class Decoded(NamedTuple):
 class Decoder:
     """Raises Problem when the file has gone, or has no picture any more."""
 
-    def __init__(self, clip: Clip) -> None:
+    def __init__(self, clip: Clip, is_urgent: bool = True) -> None:
         self._clip = clip
+        self._threads = min(os.cpu_count() or 1, _MAX_THREADS) if is_urgent else 1
         self._open: tuple[Any, av.VideoStream, av.VideoCodecContext] | None = None
         self._frames: Iterator[Decoded] = iter(())
         self._next: Decoded | None = None  # its end is not known yet
@@ -65,8 +66,7 @@ class Decoder:
         if layout.chroma is None:
             return (packed(frame),)
         y, u, v, *alpha = (_samples(x, "u1" if layout.bits == 8 else "u2") for x in frame.planes)
-        luma = np.concatenate([y, *alpha], axis=2) if alpha else np.ascontiguousarray(y)
-        return luma, np.concatenate([u, v], axis=2)
+        return np.concatenate([y, *alpha], axis=2), np.concatenate([u, v], axis=2)
 
     def close(self) -> None:
         self._frames, self._next = iter(()), None
@@ -100,7 +100,7 @@ class Decoder:
             container, stream = open_clip(self._clip.path)
             codec = decoder_of(stream, self._clip.decoder)
             codec.thread_type = "SLICE" if self._clip.is_intra else "AUTO"
-            codec.thread_count = min(os.cpu_count() or 1, _MAX_THREADS)
+            codec.thread_count = self._threads
             self._open = container, stream, codec
         return self._open
 

@@ -1,5 +1,6 @@
 """Plays one clip in one place: follows its clocks, and picks the frame to show."""
 
+import logging
 import math
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from vitrail.media.reel import Reel, Span, span_of
 from vitrail.media.shelf import Head
 from vitrail.media.sources import Clip, Frame
 
+log = logging.getLogger(__name__)
+
+_TOO_LATE = 120
 AHEAD_S, AHEAD_BYTES = 0.25, 96 * 2**20
 # Going backwards costs a run from the last key frame for each stretch, so those are longer.
 _BACKWARDS = 3
@@ -36,7 +40,7 @@ class Playback:
     def __init__(self, clip: Clip) -> None:
         self.reel, self.playhead = Reel(clip), Playhead()
         self.shown: Frame | None = None
-        self.late = 0  # frames of the show for which the decoder had not got there
+        self._lateness = 0  # frames that were late, less those that were on time since
         self._before: Moment | None = None
         self._first_beat = 0
         self._offered: object = None
@@ -71,8 +75,13 @@ class Playback:
             reel.ask([(position, position)], kept)
         if exact := reel.wait_for(position) if wait else reel.at(position):
             self.shown = exact
+            self._lateness -= 0 < self._lateness < _TOO_LATE
             return exact
-        self.late += is_seen
+        self._lateness += is_seen and not reel.problem
+        if self._lateness == _TOO_LATE:
+            self._lateness += 1
+            mend = "A smaller copy, or one in HAP, would play smoothly."
+            log.warning("%s: decoding cannot keep up. %s", reel.clip.path, mend)
         first_s = self._before.cut.start_s
         at_hand = (self.shown, reel.newest, head and head.frame)
         near = (each for each in at_hand if each and each.end_s > first_s)

@@ -93,7 +93,7 @@ class Reel:
         from vitrail.media.decoding import Decoder
 
         with self._turnstile or nullcontext():
-            decoder, started = Decoder(self.clip), time.perf_counter()
+            decoder, started = Decoder(self.clip, not self._turnstile), time.perf_counter()
             shown_at = started
             try:
                 while (gap := self._next_gap()) is not None:

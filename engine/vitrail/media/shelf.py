@@ -15,7 +15,7 @@ from vitrail.problem import Problem
 
 log = logging.getLogger(__name__)
 
-BUDGET_BYTES = 768 * 2**20
+BUDGET_BYTES = 512 * 2**20
 # Enough to play from while the file is opened and the decoder catches up.
 HEAD_S = 0.3
 _TEXT_BYTES = 2**20
@@ -37,6 +37,7 @@ class Head:
         self.reel = Reel(clip, _TURNSTILE)
         self._entry_s, self._direction = entry_s, direction
         self.span: Span = (entry_s, entry_s)
+        self.reel.ask([self.span])
 
     @property
     def frame(self) -> Frame | None:
@@ -48,12 +49,13 @@ class Head:
 
     def fit(self, most_bytes: float) -> None:
         # An in point far from a key frame takes longer to reach.
-        wanted_s = max(HEAD_S, 2 * self.reel.first_frame_took_s)
+        wanted_s = max(HEAD_S, 1.5 * self.reel.first_frame_took_s)
         seconds = span_of(self.reel.clip, wanted_s, most_bytes, 1) * self._direction
         other = max(self._entry_s + seconds, 0)
-        self.span = (min(self._entry_s, other), max(self._entry_s, other))
-        if not self.reel.problem:
-            self.reel.ask([(self._entry_s, self._entry_s), self.span])
+        span = (min(self._entry_s, other), max(self._entry_s, other))
+        if span != self.span:
+            self.span = span
+            self.reel.ask([(self._entry_s, self._entry_s), span])
 
     def close(self) -> None:
         self.reel.close()
@@ -90,9 +92,7 @@ class Shelf:
 
     def get(self, wish: Wish) -> Item:
         if wish not in self.items:
-            self.items[wish] = item = self._make(*wish)
-            if isinstance(item, Head):
-                item.fit(0)
+            self.items[wish] = self._make(*wish)
         return self.items[wish]
 
     def stock(self, needed: Iterable[Wish], likely: Iterable[Wish]) -> None:

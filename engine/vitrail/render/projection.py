@@ -12,10 +12,12 @@ from vitrail.render import placement
 from vitrail.render.gpu import Gpu
 from vitrail.render.programs import Sampling
 from vitrail.render.targets import BYTES, Format, Image, Size, Target
+from vitrail.show.model import MASTER
 from vitrail.show.output import CANVAS, CORNERS, PASSING, SIDES, TEST_CARD, VENUE
 
 _SETTINGS = {**VENUE, TEST_CARD: PASSING[TEST_CARD]}
-_KEYS = (*_SETTINGS, CANVAS)
+_BLACKOUT = f"{MASTER}/blackout"
+_KEYS = (*_SETTINGS, CANVAS, _BLACKOUT)
 # With these at their defaults, the picture is only moved.
 _FINISH = [x for x in VENUE if x.split("/")[2] in ("corner", "mask", "brightness", "gamma", "trim")]
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
@@ -153,7 +155,7 @@ class Projector:
         }
         full: Any = values.get(CANVAS, picture)
         canvas = (round(full[0]), round(full[1]))
-        self._show_card(canvas if settings["test_card"] else None)
+        self._show_card(canvas if settings["test_card"] and not values.get(_BLACKOUT) else None)
         corners = [settings[f"corner/{name}"] for name in CORNERS]
         if placement.is_convex(corners):  # else a corner is being dragged past the others
             self._corners = corners

@@ -1,16 +1,14 @@
 """Checks files in worker processes, so that one that crashes or hangs costs only itself."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import wait
+from typing import Any
 
+from vitrail import processes
 from vitrail.check.files import check_file
 from vitrail.check.report import Job, Report
 from vitrail.problem import Problem
@@ -22,10 +20,8 @@ _START_S = 120.0
 
 class _Worker:
     def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
-        self.process.start()
+        self.pipe, theirs = processes.SPAWN.Pipe()
+        self.process = processes.spawn(_serve, theirs)
         theirs.close()
         self.job: Job | None = None
         self.doing = ""  # the look that a show's rehearsal has reached
@@ -82,9 +78,7 @@ def _answer(worker: _Worker, timeout_s: float) -> tuple[Report | str | None, boo
     return Report(worker.job.path, error=f"{worker.job.path}: {place}{cause}"), False
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def _serve(pipe: Any) -> None:
     gpu, report = cache(headless), None
     with suppress(EOFError, OSError):
         while True:
@@ -96,10 +90,3 @@ def _serve(pipe: Connection) -> None:
                 report = Report(job.path, error=f"{job.path}: Vitrail failed on it: {error!r}")
             if gpu.cache_info().currsize:
                 gpu().trim((), ())
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,8 @@ from vitrail.render.programs import CompileError, Trial
 
 # What is drawn must stay the same for this long before it is worth a fused program.
 _SETTLED_S = 0.4
+# This many in a row show that the probe's work does not reach this process.
+_SLOW_LOADS = 2
 
 
 @dataclass
@@ -32,11 +35,12 @@ class Loader:
         self._renderer, self._gpu, self._send = renderer, renderer.gpu, send
         self.shaders: dict[str, Shader] = {}
         self._arriving: dict[str, _Arriving] = {}
-        self._warmed: list[Trial] = []
+        self._fused: list[Trial] = []
+        self._steps: list[Trial] = []
         self._decoder = ThreadPoolExecutor(1)
         self._shape: object = None
         self._settles: float | None = None
-        self._last_fused_s = 0.0
+        self._slow_loads = 0
 
     def take(self, load: Load) -> None:
         samplers = {each for step in load.shader.passes for each in step.samplers}
@@ -48,7 +52,7 @@ class Loader:
         self._arriving[load.path] = _Arriving(load, list(load.trials), pictures)
 
     def take_warmed(self, warm: Warm) -> None:
-        self._warmed += warm.trials
+        (self._steps if warm.lasting else self._fused).extend(warm.trials)
 
     def drop(self, paths: list[str]) -> None:
         for path in paths:
@@ -76,14 +80,14 @@ class Loader:
                 if is_rolled and all(each.done() for each in pictures.values()):
                     return self._advance(self._arriving[path]) and path in in_play
         # On a driver with no cache a fused program costs frames, so it must be needed.
-        elif self._warmed and (is_strained or self._last_fused_s < 2 * period_s):
+        elif self._fused and (is_strained or self._slow_loads < _SLOW_LOADS):
             started = time.perf_counter()
-            try:
-                self._gpu.programs.try_out(self._warmed.pop(0))
-                self._renderer.replan()
-            except CompileError:
-                pass  # the failure is cached, and the smaller programs go on standing in
-            self._last_fused_s = time.perf_counter() - started
+            self._try(self._fused.pop(0))
+            is_slow = time.perf_counter() - started > 2 * period_s
+            self._slow_loads = self._slow_loads + 1 if is_slow else 0
+            self._renderer.replan()
+        elif self._steps:
+            self._try(self._steps.pop())
         return False
 
     def ask_for_fused(self, now: float) -> None:
@@ -97,9 +101,15 @@ class Loader:
             is_fading = any(layer.launches[1:] for layer in renderer.signals.show.layers)
             levels = [Fusion.WHOLE] * (not is_fading) + [Fusion.MIXER, Fusion.LAYERS]
             trials = {x.source: x for level in levels for x in renderer.trials(level)}
-            coming = {trial.source for trial in self._warmed}
+            self._fused = [trial for trial in self._fused if trial.source in trials]
+            coming = {trial.source for trial in self._fused}
             new = [x for x in trials if not self._gpu.programs.has(x) and x not in coming]
             self._send(Warm([trials[source] for source in new]))
+
+    def _try(self, trial: Trial) -> None:
+        # A failure is cached, and smaller programs go on standing in.
+        with suppress(CompileError):
+            self._gpu.programs.try_out(trial)
 
     def _advance(self, arriving: _Arriving) -> bool:
         load, problem = arriving.load, None

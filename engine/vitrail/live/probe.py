@@ -47,7 +47,7 @@ def main(lifeline: Lifeline, niceness: int) -> None:
 
 def _answer(gpu: Gpu, library: Library, job: Warm | Try | str) -> Warm | Tried | Entry:
     if isinstance(job, Warm):
-        return Warm([trial for trial in job.trials if _passes(gpu, trial)])
+        return job._replace(trials=[trial for trial in job.trials if _passes(gpu, trial)])
     if isinstance(job, str):
         shader = library.read(job)
         return Entry(stem(job), shader.role, shader.description, shader.categories)

@@ -116,6 +116,8 @@ class Stage:
         for chore, due in self._due.items():
             if time.perf_counter() >= due:
                 self._due[chore] = time.perf_counter() + chore()
+        if self._output and self._output.may_be_held:
+            self._lifeline.alive_for(_STARTING_S)
         return pacer.wait_s(time.perf_counter())
 
     def _start(self) -> bool:

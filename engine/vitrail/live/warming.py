@@ -151,7 +151,8 @@ class Warming:
                 self._has_begun = True
                 self._send(Begin())
             elif waiting := self._fused or self._steps:
-                self._send(await self._prober.warm(Warm([waiting.popleft()])))
+                job = Warm([waiting.popleft()], lasting=waiting is self._steps)
+                self._send(await self._prober.warm(job))
             elif path := self._first_cold(self._named()):
                 await self._try(path)
             else:

@@ -68,6 +68,7 @@ def test_build_learn_cue_save_and_find_it_all_again(browser, jack, tmp_path):
 
         press(page, "Store cue")
         page.keyboard.type("Big drop\n")
+        page.keyboard.press("Tab")
         slider(page, "Layer 2 opacity").press("Home")
         press(page, "Layer 1 mute")
         display.wait_for((0, 0, 0), LEFT)

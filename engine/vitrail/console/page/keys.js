@@ -10,20 +10,30 @@ const SHORTCUTS = {
   "ctrl+shift+z": () => send("/show/redo"),
 };
 const down = new Map();
-// Focus that a click left behind must not swallow Space or the arrows.
-let isNavigating = false;
+const OPERATING = /^( |Enter|Arrow.*|Page.*|Home|End)$/;
+const UNMAPPED = /^(Tab|Escape|Shift|Control|Alt|Meta|ContextMenu|)$/;
+// A click leaves the focus behind. A fader that has it must not take the keys that step the cues.
+let clicked = new WeakSet();
 
 export function listenForKeys() {
+  const first = (event) => {
+    if (event.key === "Tab") clicked = new WeakSet();
+    if (!clicked.has(event.target) || !event.target.matches(".slider, .xy")) return;
+    event.stopPropagation();
+    press(event);
+  };
+  const note = ({ target }) =>
+    clicked.add(target.closest("button, select, input, [tabindex]") ?? target);
+  addEventListener("pointerdown", note, true);
+  addEventListener("keydown", first, true);
   addEventListener("keydown", press);
   addEventListener("keyup", (event) => release(event.code));
   addEventListener("blur", () => [...down.keys()].forEach(release));
-  addEventListener("pointerdown", () => (isNavigating = false), true);
 }
 
 function press(event) {
   const { target, key = "" } = event;
   const name = nameOf(event);
-  if (key === "Tab") isNavigating = true;
   if (target.matches("input:not([type=color], [type=checkbox]), textarea") && name !== "ctrl+s") {
     const ends = key === "Escape" || (key === "Enter" && target.matches("input"));
     if (ends && !target.form) leave(target, key);
@@ -35,13 +45,12 @@ function press(event) {
     SHORTCUTS[name]();
     return;
   }
-  if (event.defaultPrevented || /^(Tab|Escape|Shift|Control|Alt|Meta|ContextMenu|)$/.test(key))
-    return;
-  const isOperated = isNavigating || target.closest("dialog, .menu");
-  if (isOperated && target !== document.body && /^( |Enter|Arrow.*|Page.*|Home|End)$/.test(key))
-    return;
+  if (event.defaultPrevented || UNMAPPED.test(key)) return;
+  const hasFocus =
+    target.closest("dialog, .menu") || (target !== document.body && !clicked.has(target));
+  if (hasFocus && OPERATING.test(key)) return;
   // The browser keeps its own shortcuts.
-  if (!event.ctrlKey && !event.metaKey && !/^F\d/.test(key)) event.preventDefault();
+  if (!event.ctrlKey && !event.metaKey && !/^F1[12]$/.test(key)) event.preventDefault();
   if (event.repeat) return;
   down.set(event.code, name);
   tell({ type: "key", name, down: true });
@@ -55,7 +64,7 @@ function leave(field, key) {
     addEventListener("change", drop, true);
     field.blur();
     removeEventListener("change", drop, true);
-  } else if (!isNavigating) field.blur();
+  } else field.blur();
 }
 
 function release(code) {

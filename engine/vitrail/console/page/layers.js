@@ -5,7 +5,7 @@ import { h, icon, iconButton, list, named, sideways } from "./dom.js";
 import { browse, takesEntries, use } from "./library.js";
 import { move, send } from "./link.js";
 import { numberAt, slider } from "./slider.js";
-import { get, having, lastPart, layerName, layers, put, selectedLayer } from "./state.js";
+import { follow, get, having, lastPart, layerName, layers, put, selectedLayer } from "./state.js";
 import { at, button, segments, select, toggle } from "./widgets.js";
 
 const SIDES = { a: "A", both: "AB", b: "B" };
@@ -130,6 +130,12 @@ function strip(layer) {
       sideways(pads, () => get(`${layer}/scene`)),
       chain(layer),
     ),
+  );
+  follow(
+    element,
+    () =>
+      selectedLayer() === layer &&
+      requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" })),
   );
   return takesEntries(element, (name) => use(name, layer));
 }

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -46,6 +47,17 @@ def test_the_output_follows_the_projector_and_leaves_the_laptop_free(display, sh
 def test_a_projector_plugged_in_later_takes_the_output_and_a_mirror_is_named(display, show_file):
     with playing(show_file, "--fps", "20", env=display.env) as show:
         display.wait_for(RED, LAPTOP)
+        # A curtain that comes down late must not stay in front.
+        show.send("/output/fullscreen", 0)
+        until(lambda: 0.1 < share_of_red(display) < 0.5, "a window")
+        curtain = show.pid("curtain")
+        os.kill(curtain, signal.SIGSTOP)
+        show.send("/output/fullscreen", 1)
+        display.wait_for(RED, LAPTOP)
+        os.kill(curtain, signal.SIGCONT)
+        time.sleep(0.5)
+        display.wait_for(RED, LAPTOP)
+
         plug_in(display, "640x480", ("--same-as", "DUMMY0"))
         show.wait_for_log("mirrored")
         plug_in(display)

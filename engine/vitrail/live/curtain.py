@@ -42,7 +42,6 @@ class Curtain:
                     self._is_late &= self._wanted in (None, message)
                     self._wanted = message
                     self._hang()
-                    self._link.send(message)  # the output may now go on top of it
                 case StageDied():
                     self._is_late = False
                     self._hang()
@@ -68,6 +67,8 @@ class Curtain:
             else:
                 windowing.place(self._window, wanted, backdrop=True)
                 self._paint()
+        if wanted:
+            self._link.send(wanted)  # the output may now go on top of it
 
     def _paint(self) -> None:
         self._window.switch_to()

@@ -22,7 +22,9 @@ class Output:
         self._window = windowing.new_window("Vitrail", backdrop=False)
         from pyglet import gl, window
 
-        self.ctx = moderngl.create_context(require=330)
+        # By itself moderngl looks for libGL.so, which only development packages have.
+        library: Any = {"libgl": "libGL.so.1"} if sys.platform == "linux" else {}
+        self.ctx = moderngl.create_context(require=330, **library)
         # Unlike moderngl's, this call lets other threads run meanwhile.
         self.finish: Callable[[], None] = gl.glFinish
         self.placement: Placement | None = None

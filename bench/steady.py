@@ -1,6 +1,6 @@
 """Plays shows in a window on an X server of its own, and counts the frames that come on time.
 
-    python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 20] [--pictures FOLDER]
+    python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 20] [--cue N] [--pictures DIR]
 
 The overload is the reference show, at the frame rate that gives it a third of the time it needs.
 The demo plays at 30 fps. A frame is on time if its work fits the budget and it did not miss its
@@ -58,9 +58,12 @@ def watch(name, arguments, fps, given):
         programs = None
         while programs != (programs := status(show)["programs"]):
             time.sleep(1.5)
+        if name == "demo" and given.cue:
+            show.send(f"/cue/{given.cue}/go", 1)
+            show.send("/autopilot/on", 1)
         show.send("/master/blackout", 0)
         start, first, last, scales = time.monotonic(), None, None, ""
-        work_ms, canvases, is_guarded = [], [], False
+        work_ms, canvases, rates, is_guarded = [], [], [], False
         while (now := time.monotonic() - start) < SETTLE_S + given.seconds:
             seen = status(show)
             if scales != (scales := scales_in(seen)):
@@ -70,6 +73,7 @@ def watch(name, arguments, fps, given):
                 canvases.append(seen["scale"])
             is_guarded |= seen["flash_guard"]
             first, last = first or (seen if now >= SETTLE_S else None), seen
+            rates += [seen["fps"]] if first else []
             time.sleep(POLL_S)
         if given.pictures:
             Image.fromarray(display.grab()).save(given.pictures / f"{name}.png")
@@ -77,7 +81,7 @@ def watch(name, arguments, fps, given):
     over = sum(each > 1000 / fps for each in work_ms)
     on_time = 1 - max(missed, over) / len(work_ms)
     print(
-        f"{len(work_ms)} frames, {len(work_ms) / given.seconds:.1f} a second. Work: median "
+        f"{len(work_ms)} frames, {np.mean(rates):.1f} a second. Work: median "
         f"{np.median(work_ms):.1f} ms, longest {max(work_ms):.1f}, of {1000 / fps:.1f}. "
         f"{over} ran over, and {missed} missed their turn.\n"
         f"Canvas: median {np.median(canvases):.2f}. The flash guard "
@@ -92,6 +96,7 @@ def main():
     parser.add_argument("published", type=Path)
     parser.add_argument("--only", choices=("overload", "demo"))
     parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--cue", help="where the demo starts; a round of its cues takes 80 s")
     parser.add_argument("--pictures", type=Path, help="a folder for a picture of each screen")
     given, results = parser.parse_args(), []
     if given.only != "demo":

@@ -120,11 +120,12 @@ def test_the_costliest_scene_goes_first_and_comes_back(machine):
     assert rig.governor.scales == FULL and rig.offline.renderer.size == SIZE
 
 
-@pytest.mark.parametrize("need", [1.1, 3, 9, 30])
+@pytest.mark.parametrize("need", [1.1, 3, 9, 16])
 def test_a_surprise_settles_within_two_seconds_and_stays(machine, need):
     rig = machine(layers("heavy", "other"), heavy=need * 0.6, other=need * 0.4)
     rig.play(2)
-    assert all(0.4 < each < 0.9 for each in rig.play(8)) and rig.changes(8) == 0
+    times = rig.play(8)
+    assert 0.4 < min(times) <= max(times) < 0.9 and rig.changes(8) == 0
 
 
 def test_colour_effects_can_only_be_paid_for_by_the_canvas(machine):

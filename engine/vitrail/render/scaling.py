@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from vitrail.render.costs import Load
 from vitrail.render.targets import Size
 
-# From 1 to a quarter of the lines. Each rung has a sixth fewer pixels than the one before.
-RUNGS = tuple(round(2 ** (-n / 8), 3) for n in range(17))
+# From 1 to a sixth of the lines. Each rung has a sixth fewer pixels than the one before.
+RUNGS = tuple(round(2 ** (-n / 8), 3) for n in range(22))
 # A shader goes no lower than this part of the full size, together with the canvas.
 LOWEST = 0.125
 # A shader's first step is this many rungs, since any resampling at all costs some sharpness.

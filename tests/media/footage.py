@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 
 from tests.rig.gl import write
+from vitrail.media.shelf import cued
 from vitrail.render.frame import Renderer
 from vitrail.render.offline import Offline, compile_shader
 from vitrail.show.model import Show
@@ -90,6 +91,7 @@ class Live:
         shows = (self.board.show, *(cue.look for cue in self.board.cues))
         paths = {unit.path for show in shows for unit in show.units(listed=True)}
         self.players.named = {path: self.board.library.load(path) for path in paths}
+        self.players.cued = cued(self.board.cues)
         for shader in self.players.named.values():
             compile_shader(gpu, shader)
 

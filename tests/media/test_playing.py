@@ -158,6 +158,7 @@ def test_a_trigger_shows_in_the_next_frame_with_no_decoder(gpu, clip, tmp_path, 
         fade = 0
         [[cue.layer]]
         scene = "b"
+        params = { in = 0.5 }
     """
     live = Live(gpu, show_file(tmp_path, text))
     live.picture()
@@ -168,7 +169,7 @@ def test_a_trigger_shows_in_the_next_frame_with_no_decoder(gpu, clip, tmp_path, 
     live.board.set("/layer/1/restart")
     assert number_in(live.picture()) == 71
     live.board.set("/cue/later/go")
-    assert number_in(live.picture()) == 80
+    assert number_in(live.picture()) == 95
     assert threading.current_thread() not in gate.threads
     gate.open.set()
     live.renderer.release()

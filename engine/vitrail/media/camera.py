@@ -43,6 +43,15 @@ def devices() -> list[Device]:
     ]
 
 
+def names() -> list[str]:
+    import av
+
+    try:
+        return [f"{place}  {device.name}" for place, device in enumerate(devices(), 1)]
+    except (OSError, av.FFmpegError) as error:
+        raise Problem(f"the system does not list its cameras: {error.strerror}.") from None
+
+
 def choose(wanted: str, listed: list[Device]) -> Device:
     """By a part of its name, or its number from 1. Nothing else is ever opened."""
     folded = wanted.strip().casefold()

@@ -16,7 +16,6 @@ from vitrail.problem import Problem
 MAX_SIDE_PX = 8192
 # Whatever its name, a playlist is not a clip: it would make FFmpeg open other files, or URLs.
 _OPTIONS = {
-    "fflags": "-genpts",  # made-up times put an AVI's frames out of order
     "protocol_whitelist": "file",
     "format_whitelist": "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,flv,ogg,mxf,gif,apng,webp_anim",
 }
@@ -40,7 +39,9 @@ class Probed(NamedTuple):
 
 
 def open_clip(path: Path) -> tuple[InputContainer, av.VideoStream]:
-    container = av.open(path, "r", container_options=_OPTIONS)
+    # The times that FFmpeg makes up for an AVI's packets put its frames out of order.
+    own = {"fflags": "-genpts"} if path.suffix.lower() == ".avi" else {}
+    container = av.open(path, "r", container_options=_OPTIONS | own)
     for stream in container.streams.video:
         if not stream.disposition & stream.disposition.attached_pic:
             return container, stream

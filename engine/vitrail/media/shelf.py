@@ -3,15 +3,22 @@
 import logging
 import math
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from vitrail.glsl.shader import Shader
 from vitrail.media import stills, text
 from vitrail.media.camera import Capturing
+from vitrail.media.playhead import Cut
 from vitrail.media.reel import Reel, Span, span_of
-from vitrail.media.sources import Camera, Clip, Frame, Size, Source, Still, Text
+from vitrail.media.scenes import LOADERS
+from vitrail.media.sources import Camera, Clip, Frame, Media, Size, Source, Still, Text
+from vitrail.param import Value
 from vitrail.problem import Problem
+from vitrail.show.model import Cue
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +26,10 @@ BUDGET_BYTES = 512 * 2**20
 # Enough to play from while the file is opened and the decoder catches up.
 HEAD_S = 0.3
 _TEXT_BYTES = 2**20
+_MAX_CUED = 256
+_SETTINGS = {Text: ("text", "font", "align"), Camera: ("device", "size")}
+# Each file that a cue plays, with those of its values that decide the first picture.
+Cued = list[tuple[str, tuple[tuple[str, Value], ...]]]
 # Clips are pre-rolled one at a time, to leave the processor to the show.
 _TURNSTILE = threading.Lock()
 
@@ -28,6 +39,31 @@ class Wish(NamedTuple):
 
     source: Source
     settings: tuple[float | str, ...] = ()
+
+
+def wish_for(shader: Shader, values: Mapping[str, Value], unit_key: str = "") -> Wish:
+    def value(name: str) -> Any:
+        return values.get(f"{unit_key}/param/{name}", shader.params[name].default)
+
+    assert isinstance(shader.media, Media)
+    source = shader.media.source
+    if isinstance(source, Clip):
+        cut, speed = Cut.of(value("in"), value("out"), "loop", source.seconds), value("speed")
+        return Wish(source, (cut.entry(speed), -1.0 if speed < 0 else 1.0))
+    return Wish(source, tuple(map(value, _SETTINGS.get(type(source), ()))))
+
+
+def cued(cues: Iterable[Cue]) -> Cued:
+    """For the stage, which has no cues."""
+    names = [f"/param/{name}" for name in ("in", "out", "speed", *_SETTINGS[Text])]
+    found = (
+        (unit.path, tuple((x, values[unit.key + x]) for x in names if unit.key + x in values))
+        for cue in cues
+        for values in [cue.look.values]
+        for unit in cue.look.units()
+        if Path(unit.path).suffix.lower() in LOADERS
+    )
+    return list(islice(dict.fromkeys(found), _MAX_CUED))
 
 
 class Head:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import moderngl
@@ -13,7 +14,7 @@ from vitrail.media import placing
 from vitrail.media.camera import Capturing
 from vitrail.media.playback import Moment, Playback
 from vitrail.media.playhead import Cut, Pace
-from vitrail.media.shelf import Head, Job, Shelf, Wish
+from vitrail.media.shelf import Cued, Head, Job, Shelf, Wish, wish_for
 from vitrail.media.sources import Camera, Clip, Frame, Media, Planes, Still, Text
 from vitrail.render.signals import Signals
 from vitrail.render.targets import BYTES, PICTURE, Format, Image, Size, tiny
@@ -22,7 +23,6 @@ from vitrail.show.model import Show
 from vitrail.show.output import CANVAS
 
 _RESTOCK_S = 0.5
-_SETTINGS = {Text: ("text", "font", "align"), Camera: ("device", "size")}
 
 
 class _Player:
@@ -75,6 +75,7 @@ class Players:
         self._ctx, self._patient = ctx, patient
         # All that the show names, by path. Their media are pre-rolled.
         self.named: Mapping[str, Shader] = {}
+        self.cued: Cued = []
         self.shelf = Shelf(is_live=not patient)
         self.playing: dict[str, _Player] = {}  # by unit
         self._arriving: dict[str, Wish] = {}
@@ -107,7 +108,7 @@ class Players:
             return True
         if path not in self._arriving:
             key = next((unit.key for unit in show.units(listed=True) if unit.path == path), "")
-            self._arriving[path] = _wish(show, key, shader)
+            self._arriving[path] = wish_for(shader, show.values, key)
         item = self.shelf.get(self._arriving[path])
         return isinstance(item, Capturing) or item.is_settled
 
@@ -144,7 +145,7 @@ class Players:
     def _frame(self, show: Show, key: str, player: _Player, is_seen: bool) -> Frame | None:
         if player.playback and self._patient:
             return player.playback.frame(None, is_seen, wait=True)
-        wish, items = _wish(show, key, player.shader), self.shelf.items
+        wish, items = wish_for(player.shader, show.values, key), self.shelf.items
         if player.playback:
             # An in point that is being dragged gets its head when the shelf is next stocked.
             player.wish, head = wish, items.get(wish)
@@ -159,26 +160,14 @@ class Players:
         return item.frame or (last.frame if last else None)
 
     def _likely(self, show: Show) -> Iterator[Wish]:
-        """The scene lists, then what only cues name."""
-        unlisted = {x: y for x, y in self.named.items() if isinstance(y.media, Media)}
-        for unit in show.units(listed=True) if unlisted else ():
-            if (shader := self.named.get(unit.path)) and shader.media:
-                unlisted.pop(unit.path, None)
-                yield _wish(show, unit.key, shader)
-        wishes = (_wish(show, "", shader) for shader in unlisted.values())
-        yield from (wish for wish in wishes if not isinstance(wish.source, Camera))
-
-
-def _wish(show: Show, key: str, shader: Shader) -> Wish:
-    def value(name: str) -> Any:
-        return show.values.get(f"{key}/param/{name}", shader.params[name].default)
-
-    assert isinstance(shader.media, Media)
-    source = shader.media.source
-    if isinstance(source, Clip):
-        cut, speed = Cut.of(value("in"), value("out"), "loop", source.seconds), value("speed")
-        return Wish(source, (cut.entry(speed), -1.0 if speed < 0 else 1.0))
-    return Wish(source, tuple(map(value, _SETTINGS.get(type(source), ()))))
+        """What the scene lists name, and then the cues."""
+        listed = ((x.path, show.values, x.key) for x in show.units(listed=True) if self.named)
+        cued = ((path, dict(values), "") for path, values in self.cued)
+        for path, values, key in chain(listed, cued):
+            if (shader := self.named.get(path)) and shader.media:
+                wish = wish_for(shader, values, key)
+                if key or not isinstance(wish.source, Camera):
+                    yield wish
 
 
 def _moment(signals: Signals, key: str, player: _Player, now: float, skew_s: float) -> Moment:

@@ -8,6 +8,7 @@ from vitrail.control.audio import input_names
 from vitrail.control.midi import port_names
 from vitrail.live.display import native
 from vitrail.live.display.common import NoDisplay
+from vitrail.media import camera
 from vitrail.problem import Problem
 from vitrail.render.gpu import headless
 
@@ -26,11 +27,12 @@ def _gpu() -> list[str]:
 
 @click.command("devices")
 def command() -> None:
-    """Lists screens, MIDI ports, audio inputs and the GPU."""
+    """Lists screens, MIDI ports, audio inputs, cameras and the GPU."""
     kinds: dict[str, Callable[[], Sequence[str]]] = {
         "Screens": _screens,
         "MIDI ports": port_names,
         "Audio inputs": input_names,
+        "Cameras": camera.names,
         "GPU": _gpu,
     }
     for title, find in kinds.items():

@@ -28,6 +28,7 @@ from vitrail.live.prober import Prober
 from vitrail.live.shows import Shows
 from vitrail.live.warming import Warming
 from vitrail.live.watching import Watcher
+from vitrail.media.shelf import cued
 from vitrail.problem import Problem
 from vitrail.show.model import Show
 from vitrail.show.sound import Samples
@@ -50,6 +51,7 @@ class Desk:
         self.settings, self.traffic = options.settings, Traffic()
         self._lines = {"stage": Line(self._hear), "curtain": Line(self._hear)}
         self._has_stage = self._was_greeted = self._is_flushing = False
+        self._cues_sent: object = None
         self._screens: tuple[messages.Screen, ...] = ()
         self._placing: asyncio.TimerHandle | None = None
         self._stopping = asyncio.Event()
@@ -143,6 +145,9 @@ class Desk:
             # Early, since a fade that is anchored on its beat can be sent ahead of it.
             self.board.tick(lead_s=_TICK_S)
             self._flush()
+            if self._cues_sent is not self.board.cues:
+                self._cues_sent = self.board.cues
+                self._to_stage(messages.Cued(cued(self.board.cues)))
             await asyncio.sleep(_TICK_S)
 
     def _flush_soon(self) -> None:
@@ -216,7 +221,7 @@ class Desk:
             board.show, self._epoch = hello.show, hello.epoch_s
             if hello.placement:
                 self._placer.resume(hello.placement)
-        self._has_stage = True
+        self._has_stage, self._cues_sent = True, None
         self._to_stage(messages.Epoch(self._epoch))
         board.restructured()
         self._flush()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from vitrail.glsl.shader import Shader
+    from vitrail.media import shelf
     from vitrail.render.programs import Trial
     from vitrail.show.model import Show
 
@@ -118,6 +119,12 @@ class Samples(NamedTuple):
     samples: "NDArray[np.float32]"
     rate: int
     first_at: float
+
+
+class Cued(NamedTuple):
+    """What the cues would launch, to be pre-rolled."""
+
+    media: "shelf.Cued"
 
 
 class WantPreview(NamedTuple):

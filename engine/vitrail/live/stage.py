@@ -208,6 +208,8 @@ class Stage:
                 self._loader.take_warmed(message)
             case messages.Begin():
                 self._begins = time.perf_counter()
+            case messages.Cued(media):
+                self._renderer.players.cued = media
             case messages.Samples():
                 self._capture.hear(*message)
             case messages.WantPreview():

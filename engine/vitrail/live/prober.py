@@ -4,6 +4,7 @@ import asyncio
 from typing import TYPE_CHECKING, NamedTuple
 
 from vitrail.glsl.shader import Shader
+from vitrail.glsl.sources import NoShader
 from vitrail.live.child import Child
 from vitrail.live.messages import Quit, Size, Warm
 from vitrail.problem import Problem
@@ -62,6 +63,8 @@ class Prober:
     async def describe(self, path: str) -> Entry:
         """Reads the file without drawing it."""
         answer = await self._ask(path)
+        if isinstance(answer, NoShader):
+            return Entry(stem(path), role="none")
         return answer if isinstance(answer, Entry) else Entry(stem(path), problem=str(answer))
 
     async def warm(self, job: Warm) -> Warm:

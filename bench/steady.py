@@ -1,6 +1,6 @@
 """Plays shows in a window on an X server of its own, and counts the frames that come on time.
 
-    python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 20] [--cue N] [--pictures DIR]
+    python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 20] [--cue N]
 
 The overload is the reference show, at the frame rate that gives it a third of the time it needs.
 The demo plays at 30 fps. A frame is on time if its work fits the budget and it did not miss its

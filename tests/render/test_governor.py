@@ -128,6 +128,15 @@ def test_a_surprise_settles_within_two_seconds_and_stays(machine, need):
     assert 0.4 < min(times) <= max(times) < 0.9 and rig.changes(8) == 0
 
 
+def test_it_copes_with_timers_that_answer_zero(machine):
+    rig = machine(layers("heavy", "other"), heavy=2.5, other=0.5)
+    stop = rig.stop
+    rig.stop = lambda: (timed := stop()) and Timed(timed.draws, [0] * len(timed.draws))
+    rig.play(2)
+    times = rig.play(4)
+    assert 0.4 < min(times) <= max(times) < 0.9
+
+
 def test_colour_effects_can_only_be_paid_for_by_the_canvas(machine):
     rig = machine(layers("light") + 'effects = [{ name = "invert" }]', invert=3)
     rig.play(2)

@@ -81,6 +81,16 @@ class Costs:
                 self._rates[key].append(max(seconds / area, 1e-9))
                 self.spent_s[key] = median_low(self._rates[key]) * area
 
+    def shared_out(self, draws: list[Draw], seconds: float) -> Timed:
+        """A frame of which only the whole time is known."""
+        copy_s = self._copy_s()
+        guesses = [
+            _mixing_in(draw, draws[-1]) * copy_s
+            + sum(self._rate_s(x) * x.scale**2 for x in draw.planned.nodes if x.unit)
+            for draw in draws
+        ]
+        return Timed(draws, [seconds * each / sum(guesses) for each in guesses])
+
     def load_of(self, draws: list[Draw], megapixels: float) -> Load:
         copy_s = self._copy_s()
         mixing_s, parts = sum(_mixing_in(draw, draws[-1]) for draw in draws) * copy_s, []

@@ -83,7 +83,10 @@ class Governor:
         self._in_flight.append(_Frame(self.scales, math.prod(self._renderer.size) / 1e6, busy_s))
         if not (timed := self._timers.stop()):
             return
-        frame, passes_s = self._in_flight.popleft(), sum(timed.seconds)
+        frame = self._in_flight.popleft()
+        if not any(timed.seconds):  # some drivers answer every query with zero
+            timed = self._costs.shared_out(timed.draws, frame.busy_s)
+        passes_s = sum(timed.seconds)
         self._others_s.append(max(frame.busy_s - passes_s, 0))
         # A blackout or a freeze says nothing about the show behind it.
         if any(node.unit for draw in timed.draws for node in draw.planned.nodes):

@@ -37,7 +37,7 @@ def prepare(window: Any, backdrop: bool) -> None:
         held = ctypes.create_string_buffer(32)
         xlib.XQueryKeymap(window._x_display, held)
         bits = int.from_bytes(held.raw, "little")
-        keys = getattr(window, "pressed_keys", set())
+        keys: set[int] = getattr(window, "pressed_keys", set())
         keys -= {x for x in keys if not bits >> xlib.XKeysymToKeycode(window._x_display, x) & 1}
 
     window.push_handlers(on_activate=forget_released)

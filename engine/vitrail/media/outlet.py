@@ -7,18 +7,17 @@ stage that is killed, to finish its file.
 import contextlib
 import pickle
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
+from vitrail import processes
 from vitrail.problem import Problem
 from vitrail.show.sound import Samples
 
-# -P keeps the show's folder, and any Python files in it, off the import path.
-_COMMAND = [sys.executable, "-P", "-m", "vitrail.media.outlet_worker"]
+_COMMAND = processes.command("vitrail.media.outlet_worker")
 # Half a minute of sound, or more. Past it, the process has hung.
 _MAX_WAITING = 4000
 
@@ -89,6 +88,7 @@ class Outlet:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 pipesize=2**20,
+                **processes.APART,
             )
         except OSError as error:
             self.problem = Problem(f"its process cannot start: {error.strerror}.")

@@ -17,6 +17,7 @@ from vitrail.media.ndi import NdiSender
 from vitrail.media.outlet import Heard, Picture, Recording
 from vitrail.media.recorder import Recorder
 from vitrail.problem import Problem
+from vitrail.processes import take_pipes
 
 _NICENESS = 15
 # It rides out a slow disk or a busy moment. Beyond it, the stage drops frames.
@@ -26,12 +27,9 @@ _Item = tuple[Picture, NDArray[np.uint8]] | Heard
 
 
 def main() -> None:
-    # Ctrl+C and a closed terminal end the stage, and so this, but with the file finished.
-    for name in ("SIGINT", "SIGHUP", "SIGTERM"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.SIG_IGN)
-    source, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", 0)
-    os.dup2(2, 1)  # libraries print there
+    # Whatever ends the stage ends this too, but with the file finished.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    source, answers = take_pipes()
     orders = pickle.load(source)
     try:
         if isinstance(orders, Recording):
@@ -41,6 +39,7 @@ def main() -> None:
             sink, backlog = NdiSender(orders), 1
         with contextlib.closing(sink):
             answers.write(pickle.dumps(sink.name))
+            answers.flush()
             for item in _received(source, backlog):
                 if isinstance(item, Heard):
                     sink.hear(item)
@@ -48,6 +47,7 @@ def main() -> None:
                     sink.show(item[1], item[0].number)
     except Problem as problem:
         answers.write(pickle.dumps(problem))
+        answers.flush()
 
 
 def _received(source: BinaryIO, backlog: int) -> Iterator[_Item]:

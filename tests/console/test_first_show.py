@@ -98,4 +98,5 @@ def test_build_learn_cue_save_and_find_it_all_again(browser, jack, tmp_path):
             for message in sweep(21, 60, 127):
                 knobs.send(message)
             display.wait_for((204, 102, 0), LEFT)
+            assert show.quit() == 0
     knobs.unplug()

@@ -64,6 +64,13 @@ class Param:
             raise Problem(f"the text is longer than {MAX_TEXT} characters.")
         return raw
 
+    def fitted(self, value: Value) -> Value:
+        """What becomes of a value that was set before its shader changed."""
+        try:
+            return self.coerce(value)
+        except Problem:
+            return self.default
+
     def from_unit(self, raw: object) -> Value:
         """The value that lies `raw` (0..1, one number for each component) along the range."""
         if self.is_tuple:
@@ -111,7 +118,7 @@ class Param:
 
     def _tuple(self, raw: object) -> tuple[float, ...]:
         if self.kind == "color" and isinstance(raw, str) and raw.startswith("#"):
-            raw = _hex_color(raw)
+            raw = hex_color(raw)
         numbers = _numbers(raw)
         if self.kind == "color" and len(numbers) in (3, 4):
             numbers = [*numbers, 1.0][: len(self.ranges)]
@@ -171,7 +178,7 @@ def _numbers(raw: object) -> list[float]:
     return [_number(part) for part in (raw if isinstance(raw, list | tuple) else [raw])]
 
 
-def _hex_color(raw: str) -> list[float]:
+def hex_color(raw: str) -> list[float]:
     digits = "".join(digit * 2 for digit in raw[1:]) if len(raw) in (4, 5) else raw[1:]
     try:
         return [byte / 255 for byte in bytes.fromhex(digits)]

@@ -1,20 +1,22 @@
 """Turns a command's TARGET (a show, a shader, a library name or a folder) into a show."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from vitrail import folders, tomlfile
-from vitrail.glsl.load import SUFFIXES, load_shader
+from vitrail.bundled import load_cached
+from vitrail.glsl.load import SUFFIXES
 from vitrail.media.scenes import LOADERS as MEDIA_LOADERS
 from vitrail.problem import Problem
 from vitrail.show.board import Board
 from vitrail.show.library import Library, Loader, is_extra, stem
 from vitrail.show.model import MAX_SCENES, Launch, Layer, Show, Unit
 from vitrail.show.reading import Document, read_show
-from vitrail.show.units import listed, new_unit
+from vitrail.show.units import all_listed, listed, new_unit
 
-LOADERS: dict[str, Loader] = dict.fromkeys(SUFFIXES, load_shader) | MEDIA_LOADERS
+LOADERS: dict[str, Loader] = dict.fromkeys(SUFFIXES, load_cached) | MEDIA_LOADERS
 BUNDLED = (folders.SCENES, folders.SHADERS / "effects", folders.SHADERS / "transitions")
 # What an effect or a transition is shown on when it is played alone.
 SAMPLE_SCENES = ("mandelbrot", "gradient")
@@ -60,16 +62,16 @@ def library_for(base: Path, libraries: Sequence[Path] = (), own: bool = True) ->
 
 
 def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
-    path = Path(target).expanduser() if target else folders.DEMO
+    path = Path(os.path.expanduser(target)) if target else folders.DEMO  # noqa: PTH111 (Path's raises)
     if path.suffix.lower() == ".toml":
         path = path.resolve()
         text, library = tomlfile.read_text(path), library_for(path.parent, libraries)
         return Opened(read_show(text, path, library), library, path, text)
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (Path's raises on an overlong name)
         return _open_folder(path.resolve(), libraries)
-    if path.is_file():
+    if os.path.isfile(path):  # noqa: PTH113
         library = library_for(path.parent, libraries)
-        return open_shader(library, path.name, str(library.base / path.name))
+        return open_shader(library, stem(path.name), str(library.base / path.name))
     library = library_for(Path.cwd(), libraries, own=False)
     return open_shader(library, str(target), library.locate(str(target), None))
 
@@ -104,10 +106,7 @@ def _open_folder(folder: Path, libraries: Sequence[Path]) -> Opened:
     # Beside shaders, pictures are their textures and previews.
     if any(Path(path).suffix.lower() in SUFFIXES for path in files):
         files = [path for path in files if not is_extra(path)]
-    for place, path in enumerate(files[:MAX_SCENES], 1):
-        name = stem(path) if library.find(stem(path), None) == path else ""
-        name = name or Path(path).relative_to(folder).as_posix()
-        layer.scenes.append(Unit(f"{layer.key}/scene/{place}", name, path))
+    all_listed(layer, ((stem(path), path) for path in files[:MAX_SCENES]))
     for unit in layer.scenes:
         if (shader := library.shader(unit.path)) and shader.role == "scene":
             show = Show([_playing(layer, unit)], values={"/autopilot/on": True})

@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from vitrail import tomlparts
 from vitrail.problem import Problem, suggest
 
 MAX_BYTES = 16 * 2**20
@@ -36,6 +37,8 @@ def parse(text: str, path: Path) -> "Table":
         mend = " Text needs straight quotes, and a decimal a point with digits on both sides."
         if "\0" in text:
             mend = " Save the file as UTF-8, not UTF-16."
+        elif "\r" in text.replace("\r\n", ""):
+            mend = " Save the file with LF or CRLF line ends."
         elif "\\" in text.split("\n")[line - 1]:
             mend = " Write paths with / or inside 'single quotes'."
         elif "overwrite" in cause or "twice" in cause:
@@ -43,6 +46,8 @@ def parse(text: str, path: Path) -> "Table":
         raise Problem(f"not valid TOML: {cause}.{mend}", path, line) from None
     except RecursionError:
         raise Problem("its lists or tables are nested too deeply.", path) from None
+    except ValueError:
+        raise Problem("a number in it has too many digits.", path) from None
 
 
 def load(path: Path) -> "Table":
@@ -125,18 +130,33 @@ class Table:
 
 
 def _line_of(text: str, place: tuple[str | int, ...]) -> int | None:
+    # A show's cues are nearly all of a large file.
+    parts = tomlparts.split(text, "cue")
+    spans = parts.rest
+    if place[0] == "cue" and parts.entries:
+        index = place[1] if place[1:] and isinstance(place[1], int) else 0
+        spans, place = parts.entries[index], ("cue", 0, *place[2:])
+    line = _marked_line(tomlparts.joined(text, spans), place)
+    return line and tomlparts.line_at(text, spans, line)
+
+
+def _marked_line(text: str, place: tuple[str | int, ...]) -> int | None:
     """No TOML parser reports positions, so mark the value and see where the mark is written."""
     import tomlkit
 
     try:
         document = tomlkit.parse(text)
-    except tomlkit.exceptions.TOMLKitError:
+    except (tomlkit.exceptions.TOMLKitError, RecursionError):
         return None
     parent: Any = None
     node: Any = document
     step: str | int = 0
     for wanted in place:
-        if isinstance(node, list) or (isinstance(node, dict) and wanted in node):
+        if (
+            isinstance(node, list) and wanted < len(node)
+            if isinstance(wanted, int)
+            else isinstance(node, dict) and wanted in node
+        ):
             parent, step, node = node, wanted, node[wanted]  # type: ignore[index]
     while isinstance(node, dict | list) and node:
         parent, step = node, next(iter(node)) if isinstance(node, dict) else 0

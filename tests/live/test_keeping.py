@@ -5,6 +5,7 @@ import os
 import random
 import resource
 import shutil
+import struct
 import time
 import tomllib
 
@@ -21,7 +22,7 @@ QUIETLY = ("--headless", "--size", "32x18", "--fps", "20")
 
 
 def autosaved(home, words):
-    return any(words in path.read_text() for path in home.glob("state/autosave/*/live.json"))
+    return any(words in path.read_bytes() for path in home.glob("state/autosave/*/live.state"))
 
 
 def play_then_cut_the_power(show_file, home):
@@ -33,7 +34,7 @@ def play_then_cut_the_power(show_file, home):
         ):
             show.send(*change)
         show.send("/master/crossfader", 0.625)
-        until(lambda: autosaved(home, "0.625"), "the autosave")
+        until(lambda: autosaved(home, struct.pack(">d", 0.625)), "the autosave")
 
 
 def test_the_same_command_resumes_after_a_power_cut(show_file, home):
@@ -61,10 +62,10 @@ def test_it_starts_anew_and_keeps_the_old_state(show_file, home, why):
     if why == "newer file":
         show_file.write_text(show_file.read_text() + "brightness = 0.5\n")
     elif why == "torn":
-        os.truncate(next(home.glob("state/autosave/*/live.json")), 200)
+        os.truncate(next(home.glob("state/autosave/*/live.state")), 200)
     with playing(show_file, *QUIETLY, *["--fresh"] * (why == "fresh")) as show:
         assert show.get("/layer/1/scene") == "red"
-    assert len(list(home.glob("state/autosave/*/unsaved-*.json"))) == 1
+    assert len(list(home.glob("state/autosave/*/unsaved-*.state"))) == 1
 
 
 def test_unsaved_work_survives_a_normal_quit(show_file):

@@ -19,7 +19,7 @@ def _on(chain, tails, values):
     return st.tuples(st.builds("{}/{}".format, chain, st.sampled_from(tails)), values)
 
 
-MOVES = st.lists(
+_MOVE = (
     _on(_CHAIN, [f"{knob}/normalized" for knob in _KNOBS.split()] + ["param/tint/g"], _UNIT)
     | _on(_CHAIN, ["scene", "load", "mask", "input/logo"], _SCENE)
     | _on(_CHAIN, ["mask", "input/logo"], st.just("/layer/1"))
@@ -36,7 +36,14 @@ MOVES = st.lists(
     | st.tuples(
         st.just("/mod/add"), st.sampled_from(["lfo /layer/1/knob/1", "steps /layer/2/opacity"])
     )
-    | st.tuples(st.just("/macro/add"), st.just("big /layer/1/fx/1/mix")),
+    | st.tuples(st.just("/macro/add"), st.just("big /layer/1/fx/1/mix"))
+    | _on(_CHAIN, ["name"], st.sampled_from(["bass", "layer-2", "波"]))
+)
+MOVES = st.lists(_MOVE, max_size=20)
+# Also what takes back a cue or a step.
+ALL_MOVES = st.lists(
+    _MOVE
+    | st.tuples(st.sampled_from(["/cue/1/remove", "/show/undo", "/layer/1/lock"]), st.just(1)),
     max_size=20,
 )
 

@@ -62,6 +62,13 @@ def state(board, prefixes=("/",)):
     return {x: board.read(each) for x, each in controls if each.readable and x.startswith(prefixes)}
 
 
+def lasting(board):
+    """What a save keeps."""
+    passing = ("/state", "/current", "/select")
+    found = state(board).items()
+    return {x: value for x, value in found if not x.endswith(passing) and "/show/" not in x}
+
+
 def settle(board, seconds=100):
     board.time[0] += seconds
     board.tick()

@@ -125,3 +125,53 @@ def test_panic_cuts_to_the_safe_cue(board):
     board.time[0] = 1.3
     board.set("/master/panic")
     assert (board.get("/layer/1/opacity"), board.get("/master/freeze")) == (0.4, False)
+
+
+def test_a_cue_overtakes_a_slower_fade_to_its_own_scene(board):
+    board.set("/cue/store", "calm")
+    board.set("/layer/1/fade", 60)
+    for scene in ("waves", "dots"):
+        board.set("/layer/1/scene", scene)
+        settle(board, 20)
+    board.set("/master/panic")
+    board.tick()
+    assert [launch.scene.id for launch in board.show.layers[0].launches] == ["dots"]
+
+
+def test_the_safe_cue_stays_safe_under_another_name(board):
+    for name in ("first", "calm"):
+        board.set("/cue/store", name)
+    board.set("/cue/safe", "calm")
+    board.set("/cue/calm/name", "still")
+    board.set("/master/panic")
+    assert board.get("/cue/current") == "still"
+
+
+def test_a_cue_does_not_move_a_locked_layer_through_a_macro(board):
+    board.set("/macro/add", "big /layer/1/param/size")
+    board.set("/cue/store", "one")
+    board.set("/macro/big/value", 1)
+    board.set("/layer/1/lock", True)
+    board.set("/cue/one/go")
+    settle(board)
+    assert board.get("/macro/big/value") == 1
+
+
+def test_a_new_layer_inherits_nothing_from_a_removed_one(board):
+    board.set("/layer/1/mask", "/layer/2")
+    board.set("/mod/add", "lfo /layer/2/opacity")
+    board.set("/layer/2/remove")
+    board.set("/layer/add", "dots")
+    assert (board.get("/layer/1/mask"), board.show.modulators[0].routes) == ("", [])
+    for _ in range(2):
+        board.set("/show/undo")
+    assert board.get("/layer/1/mask") == "/layer/2"
+    assert board.get("/mod/lfo/to/1/address") == "/layer/2/opacity"
+
+
+def test_a_route_stays_with_its_layer_when_another_takes_its_name(board):
+    board.set("/mod/add", "lfo /layer/bass/opacity")
+    board.set("/layer/1/name", "old")
+    board.set("/layer/2/name", "bass")
+    (route,) = board.take_changes().modulators[0].routes
+    assert route.targets[0].key == board.tree.find("/layer/1/opacity").key

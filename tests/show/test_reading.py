@@ -4,6 +4,9 @@ import pytest
 
 from tests.rig.gl import write
 from tests.show.small import FILES, TWO_LAYERS, board_of, state
+from vitrail import folders
+from vitrail.bundled import load_cached
+from vitrail.glsl.load import load_shader
 from vitrail.problem import Problem
 from vitrail.target import open_target
 
@@ -20,7 +23,8 @@ LAYER = '[[layer]]\nscene = "dots"\n'
         ('# a\n[[layer]]\nscene = "dotts"', 3, 'Did you mean "dots"?'),
         ('[[layer]]\nscene = "glow"', 2, "is an effect, not a scene"),
         (f'{LAYER}effects = [\n"glow",\n{{ name = "gloe" }},\n]', 5, 'Did you mean "glow"?'),
-        (f"{LAYER}[layer.params]\ntint = '#fff'\nsise = 3", 5, 'Did you mean "size"?'),
+        (f"{LAYER}[[cue]]\n[master]\n[[cue]]\n# b\n[[cue.layer]]\nscen = ''", 8, '"scene"?'),
+        (f"{LAYER}[[cue]]\nfade = 1\n\n[master]\ncrosfader = 1", 7, '"crossfader"?'),
         (f"{LAYER}opacity = nan", 3, "finite number"),
         (f'{LAYER}blend = "ad"', 3, "not a choice"),
         (f"{LAYER}opacity = 0,5", 3, "not valid TOML"),
@@ -90,3 +94,39 @@ def test_a_missing_file_is_named_and_the_rest_opens(tmp_path):
     opened = open_target(str(tmp_path / "show.toml"))
     assert [problem.cause for problem in opened.document.problems] == ["there is no such file."]
     assert len(opened.document.show.layers) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("[layer.params]\ntint = '#fff'\nsise = 3", 5, 'Did you mean "size"?'),
+        ("params = { size = nan }", 3, "finite number"),
+        ("params = { tint = 0.5 }", 3, "expected 4 numbers"),
+        ('scenes = ["dots", "wavs"]', 3, 'Did you mean "waves"?'),
+        ('[[cue]]\nlayer = [{ scene = "wavs" }]\n' * 50, 4, 'Did you mean "waves"?'),
+        ('[[modulator]]\nto = "/layer/1/param/sise"', 4, '"/layer/1/param/size"'),
+    ],
+)
+def test_what_no_longer_fits_the_library_is_named_once_and_the_rest_opens(
+    tmp_path, text, line, words
+):
+    assert board_of(tmp_path, LAYER + text).get("/layer/1/param/size") == 6
+    (problem,) = open_target(str(tmp_path / "show.toml")).document.problems
+    assert problem.line == line and words in problem.cause
+
+
+def test_a_path_from_another_machine_finds_its_own_file_and_no_bundled_namesake(tmp_path):
+    write(tmp_path, {"a/main.fs": FILES["waves.fs"], "b/main.fs": FILES["dots.fs"]})
+    board = board_of(
+        tmp_path, "[[layer]]\nscene = 'D:\\B\\main.fs'\n[[layer]]\nscene = 'x/solid.fs'"
+    )
+    paths = [layer.scene.path for layer in board.show.layers]
+    assert paths == [str(tmp_path / "b/main.fs"), str(tmp_path / "x/solid.fs")]
+
+
+def test_a_bundled_shader_is_the_same_from_a_kept_or_a_torn_entry(home):
+    path = folders.SCENES / "solid.fs"
+    assert load_cached(path) == load_cached(path) == load_shader(path)
+    (kept,) = home.glob("cache/bundled/*")
+    kept.write_bytes(kept.read_bytes()[:-50])
+    assert load_cached(path) == load_shader(path)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.show.playing import MOVES, play
-from tests.show.small import TWO_LAYERS, board_of, settle, state
+from tests.show.small import TWO_LAYERS, board_of, lasting, settle
 from vitrail import tomlwrite
 from vitrail.show.merging import merge
 from vitrail.show.reading import read_show
@@ -41,11 +41,6 @@ def saved(board, text):
     ids = [x.id for x in read_show(text, Path("show.toml"), board.library).show.layers]
     data = show_data(board.show, board.cues, board.library, lambda unit: unit.name)
     return tomlwrite.merged(text, data, ids)
-
-
-def lasting(board):
-    passing = ("/state", "/current", "/undo_steps", "/select")
-    return {address: x for address, x in state(board).items() if not address.endswith(passing)}
 
 
 @settings(max_examples=80)

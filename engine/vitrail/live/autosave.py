@@ -1,27 +1,32 @@
 """Keeps the live state on disk, apart from the user's own file."""
 
 import asyncio
-import copy
 import hashlib
 import logging
+import os
+import threading
 import time
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
+from msgspec import msgpack
 
 from vitrail import folders, tomlfile
 from vitrail.live.messages import Options
-from vitrail.live.shows import Shows, as_written
+from vitrail.live.showfile import ShowFile
+from vitrail.live.shows import Shows
 from vitrail.problem import Problem
-from vitrail.show import fields
+from vitrail.show import fields, looks
 from vitrail.show.board import Board
-from vitrail.show.model import Clock, Cue
-from vitrail.show.reading import read_table
-from vitrail.show.writing import cue_data
-from vitrail.target import Opened, library_for, open_target
+from vitrail.show.history import IN_A_LOOK
+from vitrail.show.model import Cue, Launch, Show
+from vitrail.show.reading import SETTINGS, Document
+from vitrail.show.units import listed
+from vitrail.target import Opened, library_for
 from vitrail.tomlwrite import write_atomically
 
 log = logging.getLogger(__name__)
@@ -29,27 +34,40 @@ log = logging.getLogger(__name__)
 _EVERY_S = 0.4
 _CLOCKS_EVERY_S = 10
 MAX_KEPT = 20
-_MOMENTARY = (*(f"/master/{name}" for name in fields.NEVER_SAVED), "/pointer", "/pointer/zoom")
+# The rest belongs to the machine or to one run, such as a recording.
+_RESUMED = (
+    *IN_A_LOOK,
+    *(f"/master/{name}" for name in fields.MASTER),
+    *(f"{prefix}/{name}" for prefix, settings in SETTINGS.values() for name in settings),
+)
+_OF_THE_POINTER = ("/pointer", "/pointer/zoom")
 
 
 class State(msgspec.Struct):
-    show: dict[str, Any]  # as the tables of a show file, so it has that file's version
-    cues: list[msgspec.Raw]
-    file: str  # the show file, and a digest of the text that this state grew from
-    digest: str
-    folder: str
+    """The show itself, not its file's tables: it opens whatever has become of its shaders."""
+
+    show: bytes  # a Show
+    bulk: bytes  # a compressed _Bulk
+    file: bytes
+    layer_ids: tuple[str, ...]
+    folders: list[bytes]  # the library's base, then its folders
     is_unsaved: bool
     sets: tuple[str, ...]
-    values: dict[str, bool | float | tuple[float, ...]]
-    clocks: dict[str, Clock]
     current_cue: int
     now: float = 0.0
+
+
+class _Bulk(msgspec.Struct):
+    """What is large, and seldom changes."""
+
+    cues: list[Cue]
+    text: bytes  # of the show file that this state grew from
 
 
 class Resumed(msgspec.Struct):
     state: State
     live: Opened
-    on_disk: Opened
+    on_disk: ShowFile
 
 
 class Autosave:
@@ -58,8 +76,11 @@ class Autosave:
     def __init__(self, options: Options) -> None:
         self._options = options
         self._folder = self._folder_for(options.target)
-        self._live = self._folder / "live.json"
-        self._cues: dict[int, tuple[Cue, msgspec.Raw]] = {}
+        self._live = self._folder / "live.state"
+        self._bulk: tuple[list[Cue], str, bytes] | None = None
+        self._writing, self._is_closed = threading.Lock(), False
+        self._written: State | None = None
+        self._written_at = -float(_CLOCKS_EVERY_S)
 
     def recall(self, is_restart: bool) -> Resumed | None:
         """The state to go on from, if there is one."""
@@ -74,7 +95,7 @@ class Autosave:
         if self._live.exists() and (is_restart or not options.fresh):
             try:
                 resumed = self._read(self._live)
-                if is_restart or _digest(resumed.on_disk.text) == resumed.state.digest:
+                if is_restart or _is_unedited(resumed.on_disk):
                     if not is_restart:
                         log.info(
                             "Resumed the show as it was at %s. --fresh starts it anew.",
@@ -96,16 +117,13 @@ class Autosave:
         return None
 
     async def run(self, board: Board, shows: Shows) -> None:
-        last: State | None = None
-        written_at, revision, has_failed = -float(_CLOCKS_EVERY_S), -1, False
+        revision, has_failed = -1, False
         while True:
-            is_due = time.perf_counter() - written_at > _CLOCKS_EVERY_S
-            if is_due or board.revision != revision:
-                revision, state = board.revision, self._state(board, shows)
+            if self._is_due or board.revision != revision:
+                revision = board.revision
                 try:
-                    if is_due or state != last:
-                        await asyncio.to_thread(_write, self._live, state, board.now)
-                        last, written_at, has_failed = state, time.perf_counter(), False
+                    await self.write(board, shows)
+                    has_failed = False
                 except OSError as error:
                     if not has_failed:
                         log.warning(
@@ -115,6 +133,14 @@ class Autosave:
                         )
                     revision, has_failed = -1, True
             await asyncio.sleep(_EVERY_S)
+
+    async def write(self, board: Board, shows: Shows) -> None:
+        """Unless nothing has changed. Raises OSError."""
+        await asyncio.to_thread(self._packed, list(board.cues), shows.file.text)
+        state = self._state(board, shows)
+        if self._is_due or state != self._written:
+            await asyncio.to_thread(self._write_live, state, board.now)
+            self._written, self._written_at = state, time.perf_counter()
 
     def keep_unsaved(self, board: Board, shows: Shows) -> None:
         """When a show is left, by quitting or for another one."""
@@ -132,87 +158,108 @@ class Autosave:
     def close(self, board: Board, shows: Shows) -> None:
         with suppress(Problem, OSError):
             self.keep_unsaved(board, shows)
-            self._live.unlink(missing_ok=True)
+            with self._writing:
+                self._is_closed = True
+                self._live.unlink(missing_ok=True)
+
+    @property
+    def _is_due(self) -> bool:
+        return time.perf_counter() - self._written_at > _CLOCKS_EVERY_S
+
+    def _write_live(self, state: State, now: float) -> None:
+        # A write that landed after a normal quit would pass for a crash.
+        with self._writing:
+            if not self._is_closed:
+                _write(self._live, state, now)
 
     @staticmethod
     def _folder_for(target: str | None) -> Path:
-        path = Path(target or folders.DEMO).expanduser()
-        name = str(path.resolve()) if path.exists() else str(target)
-        return folders.state() / "autosave" / f"{path.stem[:40]}-{_digest(name)[:12]}"
+        path = Path(os.path.expanduser(target or folders.DEMO))  # noqa: PTH111 (Path's raises)
+        if os.path.lexists(path):
+            path = path.resolve()
+        digest = hashlib.sha256(os.fsencode(path)).hexdigest()
+        return folders.state() / "autosave" / f"{path.stem[:40]}-{digest[:12]}"
 
     def _kept(self) -> Sequence[Path]:
-        return sorted(self._folder.glob("unsaved-*.json"))
+        return sorted(self._folder.glob("unsaved-*.state"))
 
     def _shelve(self, path: Path) -> None:
         """Even a state that cannot be read is kept: a later start may be able to."""
         with suppress(OSError):
-            if b'"is_unsaved":false' in path.read_bytes():
-                path.unlink()
-            else:
-                path.replace(_next_kept(self._folder))
+            with suppress(msgspec.DecodeError):
+                if not msgpack.decode(path.read_bytes(), type=State).is_unsaved:
+                    path.unlink()
+                    return
+            path.replace(_next_kept(self._folder))
+
+    def _packed(self, cues: list[Cue], text: str) -> bytes:
+        bulk = self._bulk
+        # Cues never change, so comparing them finds the same objects at once.
+        if bulk is None or bulk[:2] != (cues, text):
+            # In pieces, since the encoder keeps the desk waiting while it runs.
+            parts = [msgspec.Raw(msgpack.encode(cue)) for cue in cues]
+            data = msgpack.encode({"cues": parts, "text": text.encode("utf-8", "surrogateescape")})
+            bulk = self._bulk = list(cues), text, zlib.compress(data, 1)
+        return bulk[2]
 
     def _state(self, board: Board, shows: Shows) -> State:
-        # A cue never changes, so it is written out once however many there are.
-        self._cues = {
-            id(cue): self._cues.get(id(cue))
-            or (cue, msgspec.Raw(msgspec.json.encode(cue_data(cue, board.library, as_written))))
-            for cue in board.cues
+        show, library = board.show, board.library
+        values = {
+            k: x for k, x in show.values.items() if k.startswith(_RESUMED) or k in _OF_THE_POINTER
         }
-        data, values = shows.data(with_cues=False), board.show.values
         if board.autopilot.paused and not values.get("/autopilot/resume"):
-            data["autopilot"]["on"] = False
+            values["/autopilot/on"] = False
         return State(
-            data,
-            [raw for _, raw in self._cues.values()],
-            str(shows.path or ""),
-            _digest(shows.text),
-            str(board.library.base),
+            msgpack.encode(replace(show, values=values, glides={})),
+            self._packed(board.cues, shows.file.text),
+            os.fsencode(shows.path or ""),
+            shows.file.layer_ids,
+            [os.fsencode(each) for each in (library.base, *library.folders)],
             shows.is_unsaved,
             self._options.sets,
-            {
-                key: x
-                for key in _MOMENTARY
-                if isinstance(x := values.get(key), bool | float | tuple)
-            },
-            dict(board.show.clocks),
             board.current_cue,
         )
 
     def _read(self, path: Path) -> Resumed:
-        libraries = self._options.settings.libraries
         try:
-            state = msgspec.json.decode(path.read_bytes(), type=State)
-            data = copy.deepcopy(state.show) | {"cue": [msgspec.json.decode(x) for x in state.cues]}
-        except (OSError, msgspec.DecodeError) as error:
+            state = msgpack.decode(path.read_bytes(), type=State)
+            show = msgpack.decode(state.show, type=Show)
+            bulk = msgpack.decode(zlib.decompress(state.bulk), type=_Bulk)
+        except (OSError, msgspec.DecodeError, zlib.error) as error:
             raise Problem(f"it is damaged ({error}).", path) from None
-        file = Path(state.file) if state.file else None
-        # A shader named on the command line brings its folder along; a library name does not.
-        own = bool(file) or Path(self._options.target or "").expanduser().exists()
-        library = library_for(Path(state.folder), libraries, own)
-        live = Opened(read_table(tomlfile.Table(data, path, ""), library), library)
-        live.document.show.values |= state.values
-        live.document.show.clocks = state.clocks
-        try:
-            on_disk = open_target(state.file, libraries) if file else live
-        except Problem as problem:
-            log.error("%s", problem)
-            on_disk = Opened(live.document, library, file)
-        return Resumed(state, live, on_disk)
+        base, *places = (Path(os.fsdecode(each)) for each in state.folders)
+        library = library_for(base, self._options.settings.libraries, own=base in places)
+        library.folders = list(dict.fromkeys((*library.folders, *places)))
+        for look in (show, *(cue.look for cue in bulk.cues)):
+            _relink(look)
+        looks.fit_values(Board(show, library, lambda: state.now))
+        file = Path(os.fsdecode(state.file)) if state.file else None
+        text = bulk.text.decode("utf-8", "surrogateescape")
+        live = Opened(Document(show, bulk.cues), library)
+        return Resumed(state, live, ShowFile(file, text, state.layer_ids))
+
+
+def _relink(look: Show) -> None:
+    """Each layer goes on with the scene that it was heading for, the very one of its list."""
+    for layer in look.layers:
+        scene = layer.scene and listed(layer, layer.scene.name, layer.scene.path)
+        layer.launches = [Launch(scene)] if scene else []
+
+
+def _is_unedited(file: ShowFile) -> bool:
+    """A file that has gone is not newer either."""
+    return not file.path or not file.path.exists() or tomlfile.read_text(file.path) == file.text
 
 
 def _write(path: Path, state: State, now: float) -> None:
-    write_atomically(path, msgspec.json.encode(msgspec.structs.replace(state, now=now)))
+    write_atomically(path, msgpack.encode(msgspec.structs.replace(state, now=now)))
 
 
 def _next_kept(folder: Path) -> Path:
-    for old in sorted(folder.glob("unsaved-*.json"))[: 1 - MAX_KEPT]:
+    for old in sorted(folder.glob("unsaved-*.state"))[: 1 - MAX_KEPT]:
         old.unlink()
         old.with_suffix(".told").unlink(missing_ok=True)
-    return folder / f"unsaved-{time.time_ns()}.json"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "surrogateescape")).hexdigest()
+    return folder / f"unsaved-{time.time_ns()}.state"
 
 
 def _when(path: Path) -> str:

@@ -16,6 +16,7 @@ from vitrail.show.library import stem
 _IDLE_S = 20
 _READS_PER_DRAW = 20
 _CANVAS = (192, 108)
+_NO_SHADER = "none"  # the role of an include, or of JSON that is about something else
 
 
 class Catalogue:
@@ -35,7 +36,8 @@ class Catalogue:
         self._unread = [path for path in reversed(paths) if path not in self._entries]
         self._work.set()
         listed = (self._entries.get(path) or Entry(stem(path)) for path in paths)
-        return sorted(listed, key=lambda entry: entry.name.casefold())
+        shaders = (entry for entry in listed if entry.role != _NO_SHADER)
+        return sorted(shaders, key=lambda entry: entry.name.casefold())
 
     async def thumbnail(self, name: str) -> bytes | None:
         """A JPEG. The latest request is served first, since that is what is on the screen."""

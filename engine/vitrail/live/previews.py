@@ -94,6 +94,7 @@ class Previews:
             for layer in show.layers:
                 alone: dict[str, Value] = {
                     "mute": layer is not chosen,
+                    "solo": False,
                     "opacity": 1.0,
                     "blend": "normal",
                     "side": "both",

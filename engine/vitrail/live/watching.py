@@ -27,14 +27,23 @@ class Watcher:
     def __init__(self, board: Board, shows: Shows, warming: Warming, surfaces: Surfaces) -> None:
         self._board, self._shows, self._warming, self._surfaces = board, shows, warming, surfaces
         self.on_library_change: Callable[[set[str]], None] = lambda paths: None
-        self._reloading: asyncio.TimerHandle | None = None
+        self._show_changed = asyncio.Event()
         self._stamps: dict[Path, object] = {}
 
     async def run(self) -> None:
+        # It may have been edited since the state that plays was left.
+        self._show_changed.set()
+        reloading = asyncio.create_task(self._reload())
+        try:
+            await self._watch()
+        finally:
+            reloading.cancel()
+
+    async def _watch(self) -> None:
         """Folders are watched, not files, since many editors save by renaming a new file."""
         while True:
             await self._rescan(set())
-            watched = self._folders()
+            watched = await self._folders()
             try:
                 async for changes in awatch(
                     *watched,
@@ -47,7 +56,7 @@ class Watcher:
                     ignore_permission_denied=True,
                 ):
                     await self._apply(changes)
-                    if self._folders() != watched:
+                    if await self._folders() != watched:
                         break
             except (OSError, RuntimeError) as error:
                 log.warning("Files cannot be watched just now: %s", error)
@@ -61,22 +70,20 @@ class Watcher:
         self._warming.retry_refused()
         self.on_library_change({str(path)})
 
-    def _folders(self) -> set[str]:
+    async def _folders(self) -> set[str]:
         files = (*self._warming.files(), *self._surfaces.files(), self._shows.path)
         own = {str(file.parent) for file in files if file}
         wanted = own | set(sorted(self._board.library.visited, key=len)[:MAX_FOLDERS])
-        return set(filter(os.path.isdir, wanted))
+        return await asyncio.to_thread(lambda: set(filter(os.path.isdir, wanted)))
 
     async def _apply(self, changes: set[tuple[Change, str]]) -> None:
         board, readers = self._board, self._warming.files()
-        paths = {Path(path) for _, path in changes} | self._missed(readers)
+        paths = {Path(path) for _, path in changes} | await asyncio.to_thread(self._missed, readers)
         if paths.intersection(self._surfaces.files()) or any(x.suffix == ".toml" for x in paths):
             self._surfaces.reload()
             self._shows.list_shows()
         if self._shows.path in paths:
-            if self._reloading:
-                self._reloading.cancel()
-            self._reloading = asyncio.get_running_loop().call_later(_SHOW_QUIET_S, self._reload)
+            self._show_changed.set()
         # A deleted shader plays on: its editor may be about to put it back.
         edited = {x for path in paths if path.exists() for x in readers.get(path, ())}
         for path in map(str, paths):
@@ -106,8 +113,15 @@ class Watcher:
         library.index = await asyncio.to_thread(library.scan)
         self.on_library_change(changed)
 
-    def _reload(self) -> None:
-        try:
-            self._shows.reload()
-        except Problem as problem:
-            log.error("%s The show plays on as it was.", problem)
+    async def _reload(self) -> None:
+        while True:
+            await self._show_changed.wait()
+            while self._show_changed.is_set():
+                self._show_changed.clear()
+                await asyncio.sleep(_SHOW_QUIET_S)
+            try:
+                await self._shows.reload()
+            except Problem as problem:
+                log.error("%s The show plays on as it was.", problem)
+            except Exception:
+                log.exception("The show could not be reloaded. Please report this:")

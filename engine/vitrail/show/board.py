@@ -122,11 +122,22 @@ class Board:
                 self._changes.glides[key] = show.glides[key]
         self.touch()
 
+    def take(self, control: Control, value: Value | None, glide_s: float = 0.0) -> None:
+        """Stores a look's value. What neither has set stays unset, to follow its default."""
+        if value is not None:
+            self.store(control, control.param.fitted(value), glide_s)
+        elif control.key in self.show.values:
+            self.store(control, control.param.default, glide_s)
+
     def set_clock(self, key: str, clock: Clock) -> None:
         self.show.clocks[key] = clock
         if self._changes:
             self._changes.clocks[key] = clock
         self.touch()
+
+    def set_cues(self, cues: list[Cue]) -> None:
+        self.cues = cues
+        self.tree.forget("/cue")
 
     def report(self, address: str, value: Value, description: str = "") -> None:
         """Publishes a read-only value, such as `/status/fps`."""
@@ -164,6 +175,8 @@ class Board:
 
     def _accepted(self, control: Control, raw: object) -> Value:
         param: Param = control.param
+        if param.kind == "text" and raw is None and not control.readable:
+            return ""  # a command whose words are optional
         if param.kind == "text" and param.choices and not isinstance(raw, str):
             # A list of names also takes a place in it, counted from 1.
             place = replace(param, kind="int", ranges=((-math.inf, math.inf),)).coerce(raw)

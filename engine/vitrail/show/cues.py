@@ -1,13 +1,15 @@
 """The cue list: storing, ordering and recalling looks."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from vitrail.param import Param, choice, number, text, trigger, whole
+from vitrail.param import choice, number, text, trigger, whole
 from vitrail.problem import Problem, suggest
 from vitrail.show import fields, launching, looks
-from vitrail.show.control import Control, Section, below, command, stored
+from vitrail.show.control import Control, Section, command, stored
 from vitrail.show.model import MAX_CUES, Cue, Layer, slug, unused
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ _REMOVE = trigger("Removes the cue.")
 
 
 def section(board: "Board") -> Section:
-    controls = stored("/cue", fields.CUES) | {
+    return stored("/cue", fields.CUES) | {
         "go": command(trigger("Recalls the next cue."), partial(_step, board, 1)),
         "back": command(trigger("Recalls the cue before."), partial(_step, board, -1)),
         "recall": Control(
@@ -44,24 +46,27 @@ def section(board: "Board") -> Section:
             read=lambda: next((x.name for x in board.cues if x.number == board.current_cue), ""),
         ),
     }
-    place_param = whole(1, 1, len(board.cues), "Its place in the set list.")
-    for place, cue in enumerate(board.cues, 1):
-        controls |= below(slug(cue.name), _cue_section(board, cue, place, place_param))
-    return controls
 
 
-def alias(board: "Board", tail: str) -> str:
-    """The rest of an address below `/cue`, with a cue's number changed to its name."""
-    word, _, rest = tail.partition("/")
-    numbered = (cue for cue in board.cues if str(cue.number) == word) if word.isdecimal() else ()
-    return next((f"{slug(cue.name)}/{rest}" for cue in numbered), tail)
+def lookup(board: "Board", word: str) -> Cue | None:
+    """By name or by number."""
+    word = slug(word).casefold()
+    if word.isdecimal():
+        return next((cue for cue in board.cues if str(cue.number) == word), None)
+    return next((cue for cue in board.cues if cue.word == word), None)
 
 
 def find(board: "Board", word: str) -> Cue:
-    for cue in board.cues:
-        if slug(word).casefold() in (str(cue.number), slug(cue.name).casefold()):
-            return cue
+    if cue := lookup(board, word):
+        return cue
     raise Problem(f'there is no cue "{word[:80]}".{suggest(word, (x.name for x in board.cues))}')
+
+
+def free_numbers(numbers: Iterable[int]) -> Iterator[int]:
+    """Those after the highest, and when they run out, those before it."""
+    taken = set(numbers)
+    after = range(max(taken, default=0) + 1, MAX_NUMBER + 1)
+    return (each for each in chain(after, range(1, after.start)) if each not in taken)
 
 
 def check_name(name: str, taken: set[str]) -> str:
@@ -80,13 +85,13 @@ def store(board: "Board", words: str) -> None:
     if colon and (not layers or None in layers):
         raise Problem(f'"{chosen.strip()}" does not list layers of this show.')
     picked = [layer for layer in board.show.layers if layer in layers] if colon else None
-    taken = {slug(cue.name).casefold() for cue in board.cues}
+    taken = {cue.word for cue in board.cues}
     if slug(name).casefold() in taken:
         _update(board, find(board, name), picked)
         return
     if len(board.cues) >= MAX_CUES:
         raise Problem(f"a show holds at most {MAX_CUES} cues.")
-    number = max((cue.number for cue in board.cues), default=0) + 1
+    number = next(free_numbers(cue.number for cue in board.cues))
     name = check_name(name.strip() or unused(f"cue-{number}", taken), taken)
     fade = fields.CUES["fade"].numbers(board.get("/cue/fade"))[0]
     cue = Cue(number, name, looks.capture(board, picked), picked is None, fade)
@@ -99,10 +104,12 @@ def request(board: "Board", cue: Cue) -> None:
     board.autopilot.interrupt()
 
     def go() -> None:
-        board.history.checkpoint()
-        recall(board, cue)
+        # It may have been edited or removed while it waited.
+        if latest := lookup(board, str(cue.number)):
+            board.history.checkpoint()
+            recall(board, latest)
 
-    board.schedule.on_beat("/cue", cue, go)
+    board.schedule.on_beat("/cue", cue.number, go)
 
 
 def recall(board: "Board", cue: Cue, seconds: float | None = None) -> None:
@@ -133,7 +140,7 @@ def panic(board: "Board") -> None:
 
 def neighbour(board: "Board", by: int) -> Cue:
     queued = board.schedule.waiting("/cue")
-    current = queued.number if isinstance(queued, Cue) else board.current_cue
+    current = queued if isinstance(queued, int) else board.current_cue
     numbers = [cue.number for cue in board.cues]
     place = numbers.index(current) if current in numbers else min(-by, 0)
     return board.cues[(place + by) % len(numbers)]
@@ -145,19 +152,19 @@ def _step(board: "Board", by: int) -> None:
     request(board, neighbour(board, by))
 
 
-def _cue_section(board: "Board", cue: Cue, place: int, place_param: Param) -> Section:
+def cue_section(board: "Board", cue: Cue) -> Section:
     def state() -> str:
-        if board.schedule.waiting("/cue") is cue:
+        if board.schedule.waiting("/cue") == cue.number:
             return "queued"
         return "playing" if board.current_cue == cue.number else "loaded"
 
     def rename(name: str) -> None:
-        taken = {slug(other.name).casefold() for other in board.cues if other is not cue}
-        _edit(board, cue, "name", check_name(name, taken))
-
-    def move(to: int) -> None:
-        others = [other for other in board.cues if other is not cue]
-        _set_list(board, [*others[: to - 1], cue, *others[to - 1 :]])
+        name = check_name(name, {other.word for other in board.cues if other is not cue})
+        is_safe = slug(str(board.get("/cue/safe"))).casefold() == cue.word
+        _edit(board, cue, "name", name)
+        if is_safe:
+            # A number outlasts this renaming, and its undoing.
+            board.set("/cue/safe", str(cue.number))
 
     def update() -> None:
         mine = [layer for layer in board.show.layers if cue.look.layer(layer.key)]
@@ -174,12 +181,23 @@ def _cue_section(board: "Board", cue: Cue, place: int, place_param: Param) -> Se
             )
             for name, param in CUE_FIELDS.items()
         },
-        "move": Control(place_param, act=move, read=lambda: place),
         "update": command(_UPDATE, update),
         "remove": command(
             _REMOVE, lambda: _set_list(board, [x for x in board.cues if x is not cue])
         ),
     }
+
+
+def move_control(board: "Board", place: int) -> Control:
+    """The one control of a cue that changes with the rest of the list."""
+    cue = board.cues[place - 1]
+
+    def move(to: int) -> None:
+        others = [other for other in board.cues if other is not cue]
+        _set_list(board, [*others[: to - 1], cue, *others[to - 1 :]])
+
+    param = whole(1, 1, len(board.cues), "Its place in the set list.")
+    return Control(param, act=move, read=lambda: place)
 
 
 def _update(board: "Board", cue: Cue, layers: list[Layer] | None) -> None:
@@ -194,5 +212,4 @@ def _edit(board: "Board", cue: Cue, name: str, value: Any) -> None:
 
 def _set_list(board: "Board", cues: list[Cue], gesture: bool = False) -> None:
     board.history.checkpoint(gesture)
-    board.cues = cues
-    board.tree.forget("/cue")
+    board.set_cues(cues)

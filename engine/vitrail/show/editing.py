@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from vitrail.glsl.shader import Role
 from vitrail.problem import Problem
-from vitrail.show import fields, launching
+from vitrail.show import fields, launching, modulators
 from vitrail.show.model import (
     MAX_EFFECTS,
     MAX_LAYERS,
@@ -32,10 +32,7 @@ def add_layer(board: "Board", scene: str) -> None:
     if scene:
         _usable(board, scene, "scene")
     board.history.checkpoint()
-    # An id that a cue remembers would make the cue take the new layer for its own.
-    looks = (show, *(cue.look for cue in board.cues))
-    taken = {word for look in looks for layer in look.layers for word in (layer.id, layer.name)}
-    layer = Layer(f"/layer/{unused(f'layer-{len(show.layers) + 1}', taken)}")
+    layer = Layer(f"/layer/{unused(f'layer-{len(show.layers) + 1}', layer_words(board))}")
     show.layers.append(layer)
     board.selected = layer.key
     if scene:
@@ -43,10 +40,27 @@ def add_layer(board: "Board", scene: str) -> None:
     board.restructured()
 
 
+def layer_words(board: "Board") -> set[str]:
+    """What a new layer's id must not be: a cue would take the layer for one that it remembers."""
+    looks = (board.show, *(cue.look for cue in board.cues))
+    layers = [layer for look in looks for layer in look.layers]
+    masks = (layer.mask for layer in layers if isinstance(layer.mask, str))
+    keys = {*(layer.key for layer in layers), *masks}
+    return {*(key.rpartition("/")[2] for key in keys), *(layer.name for layer in layers)}
+
+
 def remove_layer(board: "Board", layer: Layer) -> None:
+    """Masks, inputs and routes that name it go too, or a later layer would inherit them."""
+    show = board.show
     board.history.checkpoint()
-    board.show.layers.remove(layer)
-    board.show.forget(layer.key)
+    show.layers.remove(layer)
+    show.forget(layer.key)
+    modulators.drop_routes(show, layer)
+    for other in (other for other in show.layers if other.mask == layer.key):
+        other.mask = None
+    for unit in list(show.units(listed=True)):
+        for image in [image for image, feed in unit.inputs.items() if feed == layer.key]:
+            del unit.inputs[image]
     board.restructured()
 
 

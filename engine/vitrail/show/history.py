@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MAX_STEPS = 100
 # Knob moves and launches with less than this between them are one step.
 _GESTURE_S = 1.0
-_IN_A_LOOK = (
+IN_A_LOOK = (
     "/layer/",
     "/master/fx/",
     "/master/transition/",
@@ -56,7 +56,7 @@ class History:
         }
 
     def note_write(self, key: str) -> None:
-        if key.startswith(_IN_A_LOOK):
+        if key.startswith(IN_A_LOOK):
             self.checkpoint(gesture=True)
         elif not key.startswith(_NOT_SAVED):
             self.edits += 1
@@ -85,8 +85,8 @@ class History:
         board, step = self._board, source.pop()
         other.append(self._step())
         board.schedule.cancel()
-        board.cues, board.current_cue = step.cues, step.current_cue
-        board.tree.forget("/cue")
+        board.set_cues(step.cues)
+        board.current_cue = step.current_cue
         looks.replace(board, pickle.loads(step.show))
         self._last_gesture = -math.inf
         self.edits += 1

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from vitrail.glsl.shader import Role
 from vitrail.problem import Problem
 from vitrail.show import fields, tempo
-from vitrail.show.library import fold, stem
+from vitrail.show.control import stored
+from vitrail.show.library import stem
 from vitrail.show.model import MAX_SCENES, WAITING, Clock, Launch, Layer, Unit
-from vitrail.show.units import listed
+from vitrail.show.units import in_list, listed
 
 if TYPE_CHECKING:
     from vitrail.show.board import Board
@@ -19,16 +20,15 @@ MAX_LAUNCHES = 8
 
 def launch_name(board: "Board", layer: Layer, name: str) -> None:
     """A name, or a number typed as text; nothing clears the layer."""
-    known = any(fold(stem(unit.path)) == fold(name) for unit in layer.scenes)
-    if not known and name.isdecimal() and len(name) < 6 and 0 < int(name) <= len(layer.scenes):
+    is_place = name.isdecimal() and len(name) < 6 and 0 < int(name) <= len(layer.scenes)
+    if is_place and in_list(layer, name) is None:
         request(board, layer, layer.scenes[int(name) - 1])
     else:
         request(board, layer, scene_named(board, layer, name) if name else None)
 
 
 def scene_named(board: "Board", layer: Layer, name: str) -> Unit:
-    wanted = fold(name)
-    unit = next((unit for unit in layer.scenes if fold(stem(unit.path)) == wanted), None)
+    unit = in_list(layer, name)
     if unit is None:
         path = board.library.find(name, "scene")
         check_usable(board, path, "scene")
@@ -85,20 +85,25 @@ def launch(board: "Board", layer: Layer, scene: Unit | None, seconds: float | No
     if scene is layer.scene:
         return
     if seconds is None:
-        fade, beats = (
-            fields.LAYER[name].numbers(board.show.read(f"{layer.key}/{name}", default, board.now))[
-                0
-            ]
-            for name, default in (("fade", fields.LAYER["fade"].default), ("fade_beats", 0.0))
-        )
-        seconds = fade_seconds(board, fade, beats)
+        times = (stored(layer.key, fields.LAYER)[name] for name in ("fade", "fade_beats"))
+        seconds = fade_seconds(board, *(x.param.numbers(board.read(x))[0] for x in times))
     layer.launches = [each for each in layer.launches if each.start != WAITING]
     if scene is not layer.scene:
         layer.launches.append(Launch(scene, WAITING, seconds, layer.transition))
         _start_if_ready(board, layer)
-    if len(layer.launches) > MAX_LAUNCHES:
-        _drop_faintest(layer.launches, board.now)
+    _bound_pile(layer.launches, board.now)
     board.restructured(layer)
+
+
+def arrive(board: "Board", layer: Layer, scene: Unit | None, seconds: float) -> None:
+    """As `launch`, and a slower fade to that very scene is overtaken."""
+    launch(board, layer, scene, seconds)
+    for last in layer.launches[-1:]:
+        if last.start == WAITING:
+            last.seconds = seconds
+        elif last.scene is scene and last.start + last.seconds > board.now + seconds:
+            layer.launches.append(Launch(scene, board.now, seconds))
+            _bound_pile(layer.launches, board.now)
 
 
 def fade_seconds(board: "Board", seconds: float, beats: float) -> float:
@@ -151,7 +156,10 @@ def _start_if_ready(board: "Board", layer: Layer) -> bool:
     return True
 
 
-def _drop_faintest(launches: list[Launch], now: float) -> None:
+def _bound_pile(launches: list[Launch], now: float) -> None:
+    """Drops the faintest."""
+    if len(launches) <= MAX_LAUNCHES:
+        return
     weights: list[float] = []
     for each in launches[:-1]:
         progress = each.progress(now)

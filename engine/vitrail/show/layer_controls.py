@@ -4,13 +4,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vitrail.glsl.shader import Shader
 from vitrail.param import choice, text, trigger, whole
 from vitrail.show import cues, editing, fields, launching
 from vitrail.show.control import Control, Section, below, command, stored
 from vitrail.show.library import stem
 from vitrail.show.model import MASTER, Feed, Layer, Unit
-from vitrail.show.units import feed_name, param_controls, speed_control
+from vitrail.show.units import feed_name, image_inputs, param_controls, scene_name, speed_control
 
 if TYPE_CHECKING:
     from vitrail.show.board import Board
@@ -52,7 +51,7 @@ def master_section(board: "Board") -> Section:
 
 
 def layer_section(board: "Board", layer: Layer) -> Section:
-    names = tuple(stem(unit.path) for unit in layer.scenes)
+    names = tuple(map(scene_name, layer.scenes))
     section: Section = {
         "scene": Control(
             replace(
@@ -60,7 +59,7 @@ def layer_section(board: "Board", layer: Layer) -> Section:
                 choices=names,
             ),
             act=partial(launching.launch_name, board, layer),
-            read=lambda: stem(layer.scene.path) if layer.scene else "",
+            read=lambda: scene_name(layer.scene) if layer.scene else "",
         ),
         **stored(layer.key, fields.LAYER),
         "speed": speed_control(layer),
@@ -104,7 +103,7 @@ def _slot(board: "Board", layer: Layer, unit: Unit, tail: str) -> Section:
             trigger("Launches this scene of the list."),
             partial(launching.request, board, layer, unit),
         ),
-        f"{tail}/name": Control(text("", "Its name."), read=partial(stem, unit.path)),
+        f"{tail}/name": Control(text("", "Its name."), read=partial(scene_name, unit)),
         f"{tail}/state": Control(_SLOT_STATE, read=partial(launching.state, board, layer, unit)),
         f"{tail}/remove": command(
             trigger("Takes it off the list."), partial(editing.unload_scene, board, layer, unit)
@@ -148,17 +147,13 @@ def _unit(board: "Board", layer: Layer, unit: Unit) -> Section:
     if shader is None:
         return {}
     section = param_controls(layer, unit, shader)
-    for name in _image_inputs(shader):
+    for name in image_inputs(shader):
         section[f"input/{name}"] = Control(
             text("", f"Feeds the image input: {_FEED}."),
             act=partial(editing.set_input, board, layer, unit, name),
             read=partial(_fed, board, unit.inputs, name),
         )
     return section
-
-
-def _image_inputs(shader: Shader) -> list[str]:
-    return [x.ref for step in shader.passes for x in step.samplers if x.source == "image"]
 
 
 def _fed(board: "Board", inputs: dict[str, Feed], name: str) -> str:

@@ -1,19 +1,23 @@
 """Finds shaders and media by name, and keeps what has been loaded."""
 
 import os
+import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
+from vitrail import folders
 from vitrail.glsl.shader import Role, Shader
 from vitrail.problem import Problem, suggest
 from vitrail.show.model import slug
 
 MAX_DEPTH = 6
 MAX_ENTRIES = 50_000
-_NOT_LIBRARIES = ("node_modules", "site-packages", "__pycache__")
+# A name that is not Unicode could be neither sent to a console nor written in a show.
+_HIDDEN = re.compile(r"^\.|^(node_modules|site-packages|__pycache__)$|[\ud800-\udfff]")
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".tga")
 FONTS = (".ttf", ".otf", ".ttc")
 _A = {"scene": "a scene", "effect": "an effect", "transition": "a transition"}
@@ -24,9 +28,9 @@ Loader = Callable[[Path], Shader]
 class Library:
     """The first of `folders` wins a clash. Nothing is read until it is asked for."""
 
-    def __init__(self, base: Path, folders: Sequence[Path], loaders: Mapping[str, Loader]) -> None:
+    def __init__(self, base: Path, places: Sequence[Path], loaders: Mapping[str, Loader]) -> None:
         self.base = base  # paths in the show start here
-        self.folders = list(dict.fromkeys(folder.resolve() for folder in folders))
+        self.folders = list(dict.fromkeys(folder.resolve() for folder in places))
         self.loaders = loaders
         self.loaded: dict[str, Shader | Problem] = {}
         self.visited: set[str] = set()  # the folders that a scan has looked into
@@ -46,8 +50,8 @@ class Library:
         self.__dict__.pop("index", None)
 
     def forget_problems(self) -> None:
-        for path in [path for path, each in self.loaded.items() if isinstance(each, Problem)]:
-            del self.loaded[path]
+        for path in [path for path, x in self.loaded.copy().items() if isinstance(x, Problem)]:
+            self.loaded.pop(path, None)
 
     def names(self) -> list[str]:
         return sorted((stem(paths[0]) for paths in self.index.values()), key=str.casefold)
@@ -64,9 +68,10 @@ class Library:
             seen += len(entries)
             self.visited.add(place)
             for entry in entries:
-                if entry.name.startswith(".") or entry.name in _NOT_LIBRARIES:
+                if _HIDDEN.search(entry.name):
                     continue
-                if not entry.is_dir():
+                # Unlike the entry's own test, this takes a loop of links for no folder.
+                if not (os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()):  # noqa: PTH112
                     if _suffix(entry.name) in self.loaders:
                         yield entry.path
                 elif depth < MAX_DEPTH:
@@ -76,10 +81,7 @@ class Library:
         """The path of a library entry. A file path is not a name, and is never opened."""
         paths = self.index.get(fold(name))
         if not paths:
-            raise Problem(
-                f'there is no {role or "entry"} "{name[:80]}" in the library.'
-                + (suggest(stem(name), self.names()) or " `vitrail list` shows what there is.")
-            )
+            raise Problem(self.unknown(name, role))
         if len(paths) > 1:
             # A library's "Frosted Glass" must not capture a show's "frosted-glass".
             paths = sorted(paths, key=lambda path: (is_extra(path), self._distance(name, path)))
@@ -89,42 +91,59 @@ class Library:
                     return path
         return paths[0]
 
+    def unknown(self, name: str, role: Role | None) -> str:
+        mend = suggest(stem(name), self.names()) or " `vitrail list` shows what there is."
+        return f'there is no {role or "entry"} "{name[:80]}" in the library.{mend}'
+
     def _distance(self, name: str, path: str) -> int:
         if stem(path).casefold() != name.casefold():
             return 2
         return int(stem(path) != name and not Path(path).is_relative_to(self.base))
 
+    def lacks(self, name: str) -> bool:
+        """Whether `name` is no path, and the library has nothing of that name."""
+        return not self._is_path(name) and fold(name) not in self.index
+
     def locate(self, name: str, role: Role | None) -> str:
         """As `find`, but a show file or the command line may also give a path."""
-        written = name.replace("\\", "/")
-        if "/" not in written and (_suffix(name) not in self.loaders or fold(name) in self.index):
+        if not self._is_path(name):
             return self.find(name, role)
-        path = self.base / Path(written).expanduser()
-        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
-            # A show made on another machine: the same file name, in any case, in this library.
-            for found in self.index.get(fold(stem(written)), []):
-                if _suffix(found) == _suffix(written):
-                    return found
-        return os.path.normpath(path)
+        written = name.replace("\\", "/")
+        # These are quicker than Path's, and raise on no user or length.
+        path = os.path.normpath(os.path.join(self.base, os.path.expanduser(written)))  # noqa: PTH111, PTH118
+        if os.path.isfile(path):  # noqa: PTH113
+            return path
+        # A show made on another machine: the user's own file whose path ends most like this one.
+        namesakes = (x for x in self.index.get(fold(stem(written)), []) if not is_bundled(x))
+        alike = {x: _shared_ending(x, written) for x in namesakes}
+        return max((x for x in alike if alike[x]), key=alike.__getitem__, default=path)
+
+    def _is_path(self, name: str) -> bool:
+        if "/" in name or "\\" in name:
+            return True
+        return _suffix(name) in self.loaders and fold(name) not in self.index
 
     def load(self, path: str, role: Role | None = None) -> Shader:
-        shader = self.shader(path)
-        if shader is None:
-            problem = self.loaded[path]
-            assert isinstance(problem, Problem)
-            raise Problem(*problem.args)
+        shader = self._loaded(path)
+        if isinstance(shader, Problem):
+            raise type(shader)(*shader.args)
         if role and shader.role != role:
             raise Problem(f'"{stem(path)}" is {_A[shader.role]}, not {_A[role]}.')
         return shader
 
     def shader(self, path: str) -> Shader | None:
-        if path not in self.loaded:
-            try:
-                self.loaded[path] = self.read(path)
-            except Problem as problem:
-                self.loaded[path] = problem
-        shader = self.loaded[path]
+        shader = self._loaded(path)
         return shader if isinstance(shader, Shader) else None
+
+    def _loaded(self, path: str) -> Shader | Problem:
+        # A thread may be reading a show while the desk forgets a file, so it is looked up once.
+        if (found := self.loaded.get(path)) is None:
+            try:
+                found = self.read(path)
+            except Problem as problem:
+                found = problem
+            found = self.loaded.setdefault(path, found)
+        return found
 
     def read(self, path: str) -> Shader:
         """The file as it is now, whatever was loaded before."""
@@ -144,6 +163,15 @@ def stem(name: str) -> str:
 def is_extra(path: str) -> bool:
     """A picture or a font. A shader's preview or texture must not capture the shader's name."""
     return _suffix(path) in (*PICTURES, *FONTS)
+
+
+def is_bundled(path: str | Path) -> bool:
+    return any(map(Path(path).is_relative_to, (folders.SCENES, folders.SHADERS)))
+
+
+def _shared_ending(path: str, written: str) -> int:
+    ends = (map(fold, reversed(Path(each).parts)) for each in (path, written))
+    return sum(takewhile(bool, map(str.__eq__, *ends)))
 
 
 def fold(name: str) -> str:

@@ -3,15 +3,13 @@
 A look never holds blackout, brightness, freeze, the flash guard, the tempo or the pointer.
 """
 
-import copy
 import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from vitrail.problem import Problem
 from vitrail.show import fields, launching, modulators
 from vitrail.show.control import Control, stored
-from vitrail.show.model import MASTER, MAX_LAYERS, Launch, Layer, Show, Unit
+from vitrail.show.model import MASTER, MAX_LAYERS, Launch, Layer, Show, Unit, copied
 from vitrail.show.units import listed, param_controls, speed_control
 
 if TYPE_CHECKING:
@@ -33,8 +31,8 @@ def capture(board: "Board", layers: list[Layer] | None = None) -> Show:
             look.master = kept
         else:
             look.layers.append(kept)
-    look = copy.deepcopy(look)
-    controls = [x for layer in look.chains for x in controls_of(board, layer)]
+    look = copied(look)
+    controls = [x for layer in look.chains for x in _controls(board, layer)]
     for control in (*controls, *modulators.controls_of(look.modulators)):
         if control.key in show.values and (layers is None or control is not _CROSSFADER):
             look.values[control.key] = show.values[control.key]
@@ -51,11 +49,11 @@ def morph(board: "Board", look: Show, whole: bool, seconds: float) -> None:
             continue
         layer = show.layer(wanted.key)
         if layer is None and len(show.layers) < MAX_LAYERS:
-            taken = any(other.name == wanted.name for other in show.layers)
+            taken = any(other.name.casefold() == wanted.name.casefold() for other in show.layers)
             layer = Layer(wanted.key, "" if taken else wanted.name)
             show.layers.insert(place if whole else len(show.layers), layer)
         if layer:
-            _become(board, layer, wanted, look, seconds, exact=False)
+            _become(board, layer, copied(wanted), look, seconds)
     if whole:
         order = {layer.key: place for place, layer in enumerate(look.layers)}
         places = [n for n, x in enumerate(show.layers) if x.key in order and x.key in free]
@@ -64,31 +62,75 @@ def morph(board: "Board", look: Show, whole: bool, seconds: float) -> None:
             show.layers[place] = layer
         for layer in show.layers:
             if layer.key in free and layer.key not in order:
-                _become(board, layer, Layer(layer.key), show, seconds, exact=False)
+                _merge_effects(board, layer, [], seconds)
+                launching.arrive(board, layer, None, seconds)
                 board.store(stored(layer.key, fields.LAYER)["solo"], False)
-        _become(board, show.master, look.master, look, seconds, exact=False)
+        _become(board, show.master, copied(look.master), look, seconds)
     changed = free if whole else free & {layer.key for layer in look.layers}
     modulators.adopt(board, look, changed, whole, seconds)
     board.restructured()
 
 
 def replace(board: "Board", look: Show) -> None:
-    """Makes the show be `look` at once, scene lists and locks too. Clocks run on."""
+    """Makes the show be `look` at once, scene lists and locks too. It may take over parts of it.
+
+    Clocks run on, and so does a fade or a morph that is on its way to what `look` holds.
+    """
     show = board.show
-    for layer in show.layers:
-        if look.layer(layer.key) is None:
-            show.forget(layer.key)
+    show.forget(*(layer.key for layer in show.layers if look.layer(layer.key) is None))
     show.layers = [show.layer(wanted.key) or Layer(wanted.key) for wanted in look.layers]
     for layer, wanted in zip(show.chains, look.chains, strict=True):
-        layer.name = wanted.name
-        _become(board, layer, wanted, look, 0.0, exact=True)
-    show.modulators = []
-    modulators.adopt(board, look, {layer.key for layer in show.layers}, True, 0.0)
+        _copy_structure(show, layer, wanted)
+    show.modulators = look.modulators
+    controls = list(modulators.controls_of(show.modulators))
+    valued: dict[str, list[str]] = {}
+    for key in (*look.values, *show.values):
+        valued.setdefault(key.rpartition("/param/")[0], []).append(key)
+    for layer, wanted in zip(show.chains, look.chains, strict=True):
+        controls += _fields(Layer(layer.key, effects=wanted.effects))
+        if layer.key != MASTER:
+            controls.append(stored(layer.key, fields.LAYER)["lock"])
+        for unit in (unit for unit in wanted.units(listed=True) if unit.key in valued):
+            controls += _params(board, layer, unit)
+            if board.library.shader(unit.path) is None:  # they wait for it to be mended
+                show.forget(f"{unit.key}/param")
+                show.values |= {x: look.values[x] for x in valued[unit.key] if x in look.values}
+    for control in controls:
+        value, default = look.values.get(control.key), control.param.default
+        if (default if value is None else value) != show.values.get(control.key, default):
+            board.take(control, value)
+        if value is None:
+            show.values.pop(control.key, None)
+        else:
+            show.values.setdefault(control.key, value)
+    for layer, wanted in zip(show.layers, look.layers, strict=True):
+        scene = wanted.scene and listed(layer, wanted.scene.name, wanted.scene.path)
+        launching.launch(board, layer, scene, 0.0)
     board.restructured()
 
 
-def controls_of(board: "Board", layer: Layer) -> Iterator[Control]:
+def fit_values(board: "Board", path: str | None = None) -> None:
+    """After a shader, or any, changed: values stay by name, within their new type and range."""
+    show = board.show
+    valued = {key.rpartition("/param/")[0] for key in show.values}
+    for layer in show.chains:
+        for unit in (unit for unit in layer.units(listed=True) if unit.key in valued):
+            for control in _params(board, layer, unit) if path in (None, unit.path) else ():
+                value = show.values.get(control.key)
+                if value is not None and repr(fitted := control.param.fitted(value)) != repr(value):
+                    show.glides.pop(control.key, None)
+                    board.store(control, fitted)
+    board.restructured()
+
+
+def _controls(board: "Board", layer: Layer) -> Iterator[Control]:
     """The controls of a layer whose values belong to its look."""
+    yield from _fields(layer)
+    for unit in layer.units():
+        yield from _params(board, layer, unit)
+
+
+def _fields(layer: Layer) -> Iterator[Control]:
     if layer.key == MASTER:
         yield _CROSSFADER
     else:
@@ -96,25 +138,6 @@ def controls_of(board: "Board", layer: Layer) -> Iterator[Control]:
         yield from (control for name, control in own.items() if name != "lock")
     for effect in layer.effects:
         yield from stored(effect.key, fields.EFFECT).values()
-    for unit in layer.units():
-        yield from _params(board, layer, unit)
-
-
-def fit_values(board: "Board", path: str) -> None:
-    """After a shader changed: values stay by name, within their new type and range."""
-    for look in (board.show, *(cue.look for cue in board.cues)):
-        for layer in look.chains:
-            for unit in layer.units(listed=True):
-                for control in _params(board, layer, unit) if unit.path == path else ():
-                    try:
-                        if control.key in look.values:
-                            look.values[control.key] = control.param.coerce(
-                                look.values[control.key]
-                            )
-                    except Problem:
-                        del look.values[control.key]
-                    look.glides.pop(control.key, None)
-    board.restructured()
 
 
 def _params(board: "Board", layer: Layer, unit: Unit) -> list[Control]:
@@ -123,56 +146,47 @@ def _params(board: "Board", layer: Layer, unit: Unit) -> list[Control]:
     return [each for each in controls if each.key and each.param.kind != "trigger"]
 
 
-def _become(
-    board: "Board", layer: Layer, wanted: Layer, look: Show, seconds: float, exact: bool
-) -> None:
-    show, wanted = board.show, copy.deepcopy(wanted)
-    if exact:
-        _copy_scene_list(board, layer, wanted, look)
+def _become(board: "Board", layer: Layer, wanted: Layer, look: Show, seconds: float) -> None:
     in_play = {unit.key for unit in layer.units()}
     renamed: dict[str, str] = {}
     scene = wanted.scene and listed(layer, wanted.scene.name, wanted.scene.path)
     if scene and wanted.scene:
         scene.ranges, scene.inputs = wanted.scene.ranges, wanted.scene.inputs
         renamed[scene.key] = wanted.scene.key
-    if look is not show:
-        layer.transition, layer.mask = wanted.transition, wanted.mask
+    layer.transition, layer.mask = wanted.transition, wanted.mask
     _merge_effects(board, layer, wanted.effects, seconds)
     target = Layer(layer.key, "", [], [Launch(scene)], wanted.effects, layer.transition, layer.mask)
-    for control in controls_of(board, target) if look is not show else ():
-        owner, is_param, name = control.key.partition("/param/")
-        # What is not yet on screen has nothing to morph from.
-        glide_s = seconds if not is_param or owner in in_play else 0.0
-        _take(board, control, look, f"{renamed.get(owner, owner)}{is_param}{name}", glide_s)
-    launching.launch(board, layer, scene, seconds)
+    for control in _fields(target):
+        board.take(control, look.values.get(control.key), seconds)
+    for unit in target.units():
+        for control in _params(board, layer, unit):
+            source = renamed.get(unit.key, unit.key) + control.key.removeprefix(unit.key)
+            # What is not yet on screen has nothing to morph from.
+            board.take(control, look.values.get(source), seconds * (unit.key in in_play))
+    launching.arrive(board, layer, scene, seconds)
 
 
-def _copy_scene_list(board: "Board", layer: Layer, wanted: Layer, look: Show) -> None:
-    show, have = board.show, {(unit.key, unit.path): unit for unit in layer.scenes}
+def _copy_structure(show: Show, layer: Layer, wanted: Layer) -> None:
+    """All but what plays. A launch points at its scene, so scenes that stay keep their Unit."""
+    layer.name, layer.transition, layer.mask = wanted.name, wanted.transition, wanted.mask
+    have = {(unit.key, unit.path): unit for unit in layer.scenes}
     layer.scenes = [have.pop((unit.key, unit.path), unit) for unit in wanted.scenes]
-    for gone in have.values():
-        show.forget(gone.key)
-    valued = {key.partition("/param/")[0] for key in (*look.values, *show.values)}
     for unit, source in zip(layer.scenes, wanted.scenes, strict=True):
-        unit.ranges, unit.inputs = source.ranges, source.inputs
-        for control in _params(board, layer, unit) if unit.key in valued else ():
-            _take(board, control, look, control.key, 0.0)
-    if layer.key != MASTER:
-        lock = stored(layer.key, fields.LAYER)["lock"]
-        _take(board, lock, look, lock.key, 0.0)
-
-
-def _take(board: "Board", control: Control, look: Show, source: str, glide_s: float) -> None:
-    """A value that neither has set stays unset, so it follows its default and is not saved."""
-    if source in look.values or control.key in board.show.values:
-        board.store(control, look.values.get(source, control.param.default), glide_s)
+        unit.name, unit.ranges, unit.inputs = source.name, source.ranges, source.inputs
+    before, keys = layer.effects, {effect.key for effect in wanted.effects}
+    layer.effects = list(wanted.effects)
+    for place, old in enumerate(before):
+        if old.key not in keys and old.leaves < math.inf:
+            layer.effects.insert(place, old)
+            keys.add(old.key)
+    show.forget(*(x.key for x in have.values()), *(x.key for x in before if x.key not in keys))
 
 
 def _merge_effects(board: "Board", layer: Layer, wanted: list[Unit], seconds: float) -> None:
     """New effects rise from no mix, and those that are not wanted fall to it before they leave."""
     before, chain = layer.effects, list(wanted)
     for effect in wanted:
-        if all(old.key != effect.key for old in before):
+        if seconds > 0 and all(old.key != effect.key for old in before):
             board.store(stored(effect.key, fields.EFFECT)["mix"], 0.0)
     for place, old in enumerate(before):
         if any(effect.key == old.key for effect in wanted):

@@ -6,11 +6,14 @@ changes with time is an anchor on show time (seconds), so reading it needs no hi
 """
 
 import math
+import pickle
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
+from vitrail.glsl.shader import Role
 from vitrail.param import Param, Value
 
 MAX_LAYERS = 64
@@ -23,6 +26,10 @@ MAX_CUES = 10_000
 MASTER = "/master"
 BEAT = "/tempo/beat"
 WAITING = math.inf
+
+T = TypeVar("T")
+_NOT_IN_ADDRESSES = re.compile(r"[\s#*,/?\[\]{}\x00-\x1f]+")
+_ROLES: dict[str, Role] = {"fx": "effect", "transition": "transition"}
 
 
 class Clock(NamedTuple):
@@ -69,6 +76,11 @@ class Unit:
     @property
     def id(self) -> str:
         return self.key.rpartition("/")[2]
+
+    @property
+    def role(self) -> Role:
+        """What its place asks for."""
+        return _ROLES.get(self.key.split("/")[-2], "scene")
 
     def ranged(self, name: str, param: Param) -> Param:
         """The shader's parameter, with the range that the show gives it."""
@@ -187,10 +199,11 @@ class Show:
         speed = self.values.get(f"{layer_key}/speed", 1.0)
         return self.clock(layer_key, speed if isinstance(speed, float) else 1.0).read(now)
 
-    def forget(self, owner_key: str) -> None:
-        """Drops all that belonged to something that has left the show."""
-        for table in (self.values, self.clocks, self.glides):
-            for key in [key for key in table if f"{key}/".startswith(f"{owner_key}/")]:
+    def forget(self, *owner_keys: str) -> None:
+        """Drops all that belonged to things that have left the show."""
+        starts = tuple(f"{key}/" for key in owner_keys)
+        for table in (self.values, self.clocks, self.glides) if starts else ():
+            for key in [key for key in table if f"{key}/".startswith(starts)]:
                 del table[key]
 
     def apply(self, changes: "Changes") -> None:
@@ -211,6 +224,8 @@ class Changes(NamedTuple):
 
 @dataclass(frozen=True)
 class Cue:
+    """Neither it nor its look ever changes, so undo and threads share it without a copy."""
+
     number: int
     name: str
     look: Show
@@ -218,10 +233,21 @@ class Cue:
     fade: float = 0.0
     fade_beats: float = 0.0
 
+    @cached_property
+    def word(self) -> str:
+        """No two cues have the same."""
+        return slug(self.name).casefold()
+
+
+def copied(part: T) -> T:
+    """Far quicker than `copy.deepcopy`."""
+    twin: T = pickle.loads(pickle.dumps(part))
+    return twin
+
 
 def slug(name: str) -> str:
     """`name` as one part of an OSC address."""
-    return re.sub(r"[\s#*,/?\[\]{}\x00-\x1f]+", "-", name.strip())
+    return _NOT_IN_ADDRESSES.sub("-", name.strip())
 
 
 def unused(wanted: str, taken: set[str]) -> str:

@@ -69,13 +69,7 @@ def new_route(modulator: Modulator, to: str) -> Route:
 def by_id(board: "Board", address: str) -> str:
     """A checked address that follows its layer through a reordering."""
     control = board.tree.find(address)
-    root = control.root
-    numeric = control.param.kind in ("float", "int", "bool") and root.key and not root.act
-    if (
-        not numeric
-        or root.key.startswith(_DESK_ONLY)
-        or root.key.endswith(("/fade", "/fade_beats"))
-    ):
+    if not _can_move(control):
         mend = " Name one component, such as /x or /r." if control.param.is_tuple else ""
         raise Problem(f"{address} is not a number that the picture follows.{mend}")
     _, head, *rest = address.removesuffix("/normalized").split("/")
@@ -83,10 +77,26 @@ def by_id(board: "Board", address: str) -> str:
     return "/".join([layer.key, *rest[1:]]) if layer else "/".join(["", head, *rest])
 
 
+def by_place(show: Show, address: str) -> str:
+    """The inverse of `by_id`. The tree would take an id for another layer's name."""
+    for place, layer in enumerate(show.layers, 1):
+        if address.startswith(f"{layer.key}/"):
+            return f"/layer/{place}{address.removeprefix(layer.key)}"
+    return address
+
+
+def control_of(board: "Board", route: Route) -> Control | None:
+    """What a route moves, unless it is dormant."""
+    if _layer_key(route) and not board.show.layer(_layer_key(route)):
+        return None
+    control = board.tree.lookup(by_place(board.show, route.to))
+    return control if control and _can_move(control) else None
+
+
 def resolve(board: "Board") -> None:
     """Points each route at the numbers that its address means now."""
     for route in (route for each in board.show.modulators for route in each.routes):
-        control = board.tree.lookup(route.to)
+        control = control_of(board, route)
         controls = [control] if control else []
         layer = board.show.layer(_layer_key(route))
         if layer and layer.launches[1:]:
@@ -97,7 +107,7 @@ def resolve(board: "Board") -> None:
                     own = param_controls(layer, scene, shader)
                     name, _, letter = tail.rpartition("/")
                     found = own.get(tail) or (own[name].part(letter) if name in own else None)
-                    controls += [found] if found else []
+                    controls += [found] if found and _can_move(found) else []
         targets = (
             Target(each.root.key, each.component or 0, *each.root.param.ranges[each.component or 0])
             for each in controls
@@ -127,33 +137,39 @@ def adopt(board: "Board", look: Show, layer_keys: set[str], whole: bool, seconds
     def in_reach(route: Route) -> bool:
         return _layer_key(route) in layer_keys or (whole and not _layer_key(route))
 
-    def set_depth(route: Route, depth: float, glide_s: float) -> None:
-        board.store(stored(route.key, fields.ROUTE)["depth"], depth, glide_s)
+    def depth_of(route: Route) -> Control:
+        return stored(route.key, fields.ROUTE)["depth"]
 
     wanted_routes = {route.key for each in look.modulators for route in each.routes}
     for route in (route for each in show.modulators for route in each.routes):
         if in_reach(route) and route.key not in wanted_routes:
-            set_depth(route, 0.0, seconds)
+            board.store(depth_of(route), 0.0, seconds)
     mine = {each.key: each for each in show.modulators}
     for wanted in look.modulators:
-        modulator = mine.get(wanted.key)
-        if modulator is None or modulator.kind != wanted.kind:
-            modulator = mine[wanted.key] = Modulator(wanted.key, wanted.kind)
-        for name, control in _settings(modulator).items():
-            # The beat count is divided by `beats`, so a glide would spin through many cycles.
-            glide_s = 0.0 if name == "beats" else seconds
-            board.store(control, look.values.get(control.key, control.param.default), glide_s)
+        modulator = mine.setdefault(wanted.key, Modulator(wanted.key, wanted.kind))
+        if not any(_moves_a_locked_layer(show, route) for route in modulator.routes):
+            modulator.kind = wanted.kind
+            for name, control in _settings(modulator).items():
+                # The beat count is divided by `beats`, so a glide would spin through many cycles.
+                board.take(control, look.values.get(control.key), seconds * (name != "beats"))
         for route in filter(in_reach, wanted.routes):
             if all(route.key != each.key for each in modulator.routes):
                 modulator.routes.append(copy.copy(route))
-                set_depth(route, 0.0, 0.0)
-            depth = fields.ROUTE["depth"]
-            set_depth(
-                route,
-                depth.numbers(look.values.get(f"{route.key}/depth", depth.default))[0],
-                seconds,
-            )
+                if seconds:
+                    board.store(depth_of(route), 0.0)
+            board.take(depth_of(route), look.values.get(depth_of(route).key), seconds)
     show.modulators = list(mine.values())
+
+
+def drop_routes(show: Show, layer: Layer) -> None:
+    for modulator in show.modulators:
+        show.forget(*(x.key for x in modulator.routes if _layer_key(x) == layer.key))
+        modulator.routes = [x for x in modulator.routes if _layer_key(x) != layer.key]
+
+
+def _moves_a_locked_layer(show: Show, route: Route) -> bool:
+    is_locked = bool(show.values.get(f"{_layer_key(route)}/lock"))
+    return is_locked and show.values.get(f"{route.key}/depth") != 0
 
 
 def check_kind(kind: str) -> str:
@@ -161,6 +177,18 @@ def check_kind(kind: str) -> str:
         mend = suggest(kind, fields.MODULATORS) or f" Kinds: {', '.join(fields.MODULATORS)}."
         raise Problem(f'"{kind[:80]}" is not a kind of modulator.{mend}')
     return kind.casefold()
+
+
+def _can_move(control: Control) -> bool:
+    root = control.root
+    return (
+        control.param.kind in ("float", "int", "bool")
+        and bool(root.key)
+        and root.param.kind not in ("text", "trigger")
+        and not root.act
+        and not root.key.startswith(_DESK_ONLY)
+        and not root.key.endswith(("/fade", "/fade_beats"))
+    )
 
 
 def _layer_key(route: Route) -> str:
@@ -187,11 +215,12 @@ def _modulator_section(board: "Board", modulator: Modulator) -> Section:
         controls |= stored(modulator.key, {"fire": trigger("Sets the envelope off.")})
     if steps := controls.get("steps"):
         controls["steps"] = Control(steps.param, steps.key, partial(_set_steps, board, steps))
+    spelt = partial(by_place, board.show)
     for place, route in enumerate(modulator.routes, 1):
         controls |= below(
             f"to/{place}",
             {
-                "address": Control(text("", "What it moves."), read=partial(_spelt, board, route)),
+                "address": Control(text("", "What it moves."), read=partial(spelt, route.to)),
                 **stored(route.key, fields.ROUTE),
                 "remove": command(
                     trigger("Removes the route."), partial(_remove, board, modulator, route)
@@ -199,13 +228,6 @@ def _modulator_section(board: "Board", modulator: Modulator) -> Section:
             },
         )
     return controls
-
-
-def _spelt(board: "Board", route: Route) -> str:
-    for place, layer in enumerate(board.show.layers, 1):
-        if layer.key == _layer_key(route):
-            return f"/layer/{place}{route.to.removeprefix(layer.key)}"
-    return route.to
 
 
 def _set_steps(board: "Board", control: Control, steps: str) -> None:

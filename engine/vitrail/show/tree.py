@@ -1,7 +1,7 @@
 """The address tree: finds the control behind an address, and lists them all."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from vitrail.param import Param, Value
 from vitrail.problem import Problem, suggest
 from vitrail.show import cues, fields, layer_controls, modulators, sound
 from vitrail.show.control import Control, Section, stored
-from vitrail.show.model import MASTER, Layer
+from vitrail.show.model import MASTER, Cue, Layer, slug
 
 if TYPE_CHECKING:
     from vitrail.show.board import Board
@@ -35,6 +35,8 @@ class Tree:
             "/show": lambda: board.history.section(),
         }
         self._sections: dict[str, Section] = {}
+        self._cues: dict[str, tuple[Cue, Section]] = {}  # by word; good while the cue is the same
+        self._cue_sections: dict[str, Section] = {}  # the same, while the whole list is
         self._added: dict[str, Control] = {}
         self._reported: dict[str, Value] = {}
         self._found: dict[str, Control] = {}
@@ -58,10 +60,17 @@ class Tree:
 
     def items(self) -> Iterator[tuple[str, Control]]:
         """Every address once, with layers by position."""
-        for place, layer in enumerate(self._board.show.layers, 1):
-            yield from _spelt(f"/layer/{place}", self._section(layer.key))
+        return self._items(range(1, len(self._board.show.layers) + 1), self._board.cues)
+
+    def _items(self, places: Iterable[int], cue_list: list[Cue]) -> Iterator[tuple[str, Control]]:
+        for place in places:
+            yield from _spelt(
+                f"/layer/{place}", self._section(self._board.show.layers[place - 1].key)
+            )
         for prefix in self._builders:
             yield from _spelt(prefix, self._section(prefix))
+            for place, cue in enumerate(cue_list if prefix == "/cue" else (), 1):
+                yield from _spelt(f"/cue/{slug(cue.name)}", self._cue_section(cue, place))
         yield from self._added.items()
 
     def add(self, address: str, control: Control) -> None:
@@ -85,9 +94,16 @@ class Tree:
         return True
 
     def forget(self, prefix: str | None = None) -> None:
-        # Only `cues` changes the cue section, which is the one that can be large.
-        for key in [prefix] if prefix else [key for key in self._sections if key != "/cue"]:
-            self._sections.pop(key, None)
+        if prefix:
+            self._sections.pop(prefix, None)
+        else:
+            self._sections.clear()
+        if prefix == "/cue":
+            self._cue_sections.clear()
+        if prefix == "/cue" and len(self._cues) > len(self._board.cues):
+            self._cues = {
+                x.word: self._cues[x.word] for x in self._board.cues if x.word in self._cues
+            }
         self._changed()
 
     def layer(self, word: str) -> Layer | None:
@@ -113,21 +129,32 @@ class Tree:
                 self._sections[prefix] = layer_controls.layer_section(self._board, layer)
         return self._sections.get(prefix, {})
 
-    def _split(self, address: str) -> tuple[str, str]:
-        head, _, tail = address[1:].partition("/")
+    def _cue_section(self, cue: Cue, place: int) -> Section:
+        if cue.word not in self._cue_sections:
+            if self._cues.get(cue.word, (None,))[0] is not cue:
+                self._cues[cue.word] = cue, cues.cue_section(self._board, cue)
+            move = cues.move_control(self._board, place)
+            self._cue_sections[cue.word] = self._cues[cue.word][1] | {"move": move}
+        return self._cue_sections[cue.word]
+
+    def _split(self, address: str) -> tuple[Section, str, str]:
+        """The section that an address is in, the address's start, and the rest as named there."""
+        board, (head, _, tail) = self._board, address[1:].partition("/")
         word, _, rest = tail.partition("/")
-        if head.casefold() == "layer" and rest and (layer := self.layer(word)):
-            return layer.key, _effect_by_id(layer, rest)
         prefix = address[:1] + head.casefold()
+        if prefix == "/layer" and rest and (layer := self.layer(word)):
+            return self._section(layer.key), f"/layer/{word}", _effect_by_id(layer, rest)
+        if prefix == "/cue" and rest and (cue := cues.lookup(board, word)):
+            place = next(place for place, each in enumerate(board.cues, 1) if each is cue)
+            return self._cue_section(cue, place), f"/cue/{word}", rest
         if prefix == MASTER:
-            tail = _effect_by_id(self._board.show.master, tail)
-        return prefix, cues.alias(self._board, tail) if prefix == "/cue" else tail
+            tail = _effect_by_id(board.show.master, tail)
+        return self._section(prefix) if prefix in self._builders else {}, prefix, tail
 
     def _resolve(self, address: str, views: int = 2) -> Control | None:
         if control := self._added.get(address):
             return control
-        prefix, tail = self._split(address)
-        section = self._section(prefix)
+        section, _, tail = self._split(address)
         if control := section.get(tail):
             return control
         start, _, last = address.rpartition("/")
@@ -141,15 +168,18 @@ class Tree:
         return next((section[name] for name in section if name.casefold() == tail), None)
 
     def _nearest(self, address: str) -> str:
-        prefix, tail = self._split(address)
-        if prefix == "/layer" and tail.partition("/")[0].isdecimal():
-            return f" The show has {len(self._board.show.layers)} layers, counted from 1."
-        if section := self._section(prefix):
-            start = "/".join(address.split("/")[: prefix.count("/") + 1]) + "/"
-            names = [*section, *(n[len(prefix) + 1 :] for n in self._added if n.startswith(prefix))]
-            if near := suggest(tail, names):
-                return near.replace('"', f'"{start}', 1)
-        return suggest(address, (name for name, _ in self.items()))
+        board, (section, start, tail) = self._board, self._split(address)
+        count, (word, _, rest) = len(board.show.layers), tail.partition("/")
+        if start == "/layer" and word.isdecimal():
+            return f" The show has {count} layers, counted from 1."
+        if start == "/cue" and rest and (near := suggest(word, (slug(x.name) for x in board.cues))):
+            return near.replace('"', '"/cue/', 1).replace('"?', f'/{rest[:40]}"?')
+        added = (x.removeprefix(f"{start}/") for x in self._added if x.startswith(f"{start}/"))
+        if section and (near := suggest(tail, [*section, *added])):
+            return near.replace('"', f'"{start}/', 1)
+        # Comparing is slow, so one layer stands for all.
+        places = [x for x in range(1, count + 1) if f"/{x}/" in address] or range(1, count + 1)
+        return suggest(address, (name for name, _ in self._items(places[:1], [])))
 
 
 def _effect_by_id(layer: Layer, tail: str) -> str:

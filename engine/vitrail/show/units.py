@@ -1,10 +1,14 @@
 """How a shader takes its place in a layer: its key and its controls."""
 
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
 from vitrail.glsl.shader import Shader
 from vitrail.show import fields
 from vitrail.show.control import Control, Section
-from vitrail.show.library import stem
-from vitrail.show.model import Feed, Layer, Show, Unit, slug, unused
+from vitrail.show.library import fold, stem
+from vitrail.show.model import MAX_SCENES, Feed, Layer, Show, Unit, slug, unused
 
 
 def new_unit(prefix: str, name: str, path: str, beside: list[Unit], wanted_id: str = "") -> Unit:
@@ -16,10 +20,49 @@ def new_unit(prefix: str, name: str, path: str, beside: list[Unit], wanted_id: s
 def listed(layer: Layer, name: str, path: str) -> Unit:
     """The layer's scene for a file, added to its list if it is not there yet."""
     unit = next((unit for unit in layer.scenes if unit.path == path), None)
-    if unit is None:
-        unit = new_unit(f"{layer.key}/scene", name, path, layer.scenes)
-        layer.scenes.append(unit)
-    return unit
+    return unit or all_listed(layer, [(name, path)])[0]
+
+
+def all_listed(layer: Layer, files: Iterable[tuple[str, str]]) -> list[Unit]:
+    """The same for many names and paths, in linear time."""
+    by_path = {unit.path: unit for unit in layer.scenes}
+    taken, counts = {unit.id.casefold() for unit in layer.scenes}, Counter[str]()
+    units = []
+    for name, path in files:
+        if path not in by_path:
+            free_id = wanted = slug(stem(path))
+            while free_id.casefold() in taken:
+                counts[wanted] += 1
+                free_id = f"{wanted}-{counts[wanted] + 1}"
+            taken.add(free_id.casefold())
+            by_path[path] = Unit(f"{layer.key}/scene/{free_id}", name, path)
+            layer.scenes.append(by_path[path])
+        units.append(by_path[path])
+    return units
+
+
+def scene_name(unit: Unit) -> str:
+    """A list's second file of one name is NAME-2."""
+    return _scene_name(unit.key, unit.path)
+
+
+def in_list(layer: Layer, name: str) -> Unit | None:
+    wanted = fold(name)
+    return next((unit for unit in layer.scenes if _folded_id(unit.key) == wanted), None)
+
+
+@lru_cache(4 * MAX_SCENES)
+def _scene_name(key: str, path: str) -> str:
+    return stem(path) if fold(stem(path)) == _folded_id(key) else key.rpartition("/")[2]
+
+
+@lru_cache(4 * MAX_SCENES)
+def _folded_id(key: str) -> str:
+    return fold(key.rpartition("/")[2])
+
+
+def image_inputs(shader: Shader) -> list[str]:
+    return [x.ref for step in shader.passes for x in step.samplers if x.source == "image"]
 
 
 def speed_control(layer: Layer) -> Control:

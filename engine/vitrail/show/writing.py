@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from vitrail.param import Value
-from vitrail.show import cues, fields
+from vitrail.show import cues, fields, modulators
 from vitrail.show.board import Board
 from vitrail.show.library import Library
 from vitrail.show.model import MASTER, Cue, Feed, Layer, Modulator, Show, Unit
@@ -18,65 +18,68 @@ Data = dict[str, Any]
 Namer = Callable[[Unit], str]
 
 
-def show_data(
-    show: Show, cue_list: Sequence[Cue], library: Library, name_of: Namer, regular: bool = False
-) -> Data:
-    """With `regular`, a value's place does not depend on which scene plays, so that two versions
-    of a show can be compared. Without, it is written as people write it."""
-    writer = _Writer(show, library, name_of, is_show=True, regular=regular)
-    data = {"version": VERSION, **writer.look()}
-    for name, (prefix, settings) in SETTINGS.items():
-        data[name] = writer.fields(prefix, settings)
-    saved = [name for name in fields.MASTER if name not in fields.NEVER_SAVED]
-    data["master"] = writer.fields(MASTER, saved) | data.get("master", {})
-    data["cue"] = [cue_data(cue, library, name_of) for cue in cue_list]
-    return _filled(data)
+def show_data(show: Show, cue_list: Sequence[Cue], library: Library, name_of: Namer) -> Data:
+    """As people write it."""
+    cue_tables = [_cue_data(cue, _Writer(cue.look, show, library, name_of)) for cue in cue_list]
+    return _filled(_Writer(show, show, library, name_of).show() | {"cue": cue_tables})
 
 
-def cue_data(cue: Cue, library: Library, name_of: Namer) -> Data:
-    times = {name: getattr(cue, name) for name in cues.CUE_FIELDS if getattr(cue, name)}
-    data = {"number": cue.number, "name": cue.name, **times}
-    return (
-        data | ({} if cue.whole else {"partial": True}) | _Writer(cue.look, library, name_of).look()
-    )
+def regular_data(show: Show, library: Library) -> Data:
+    """For comparing two versions of a show: files go by their paths, numbers are exact, empty
+    tables are there, and a value's place does not depend on which scene plays."""
+    return _Writer(show, show, library, lambda unit: unit.path, regular=True).show()
+
+
+def _cue_data(cue: Cue, writer: "_Writer") -> Data:
+    times = {name: _plain(getattr(cue, name)) for name in cues.CUE_FIELDS if getattr(cue, name)}
+    partial = {} if cue.whole else {"partial": True}
+    return {"number": cue.number, "name": cue.name, **times, **partial, **writer.look()}
 
 
 class _Writer:
     def __init__(
-        self,
-        look: Show,
-        library: Library,
-        name_of: Namer,
-        is_show: bool = False,
-        regular: bool = False,
+        self, look: Show, show: Show, library: Library, name_of: Namer, regular: bool = False
     ) -> None:
-        self._look, self._library, self._name_of = look, library, name_of
-        self._is_show, self._regular = is_show, regular
+        self._look, self._show, self._library, self._name_of = look, show, library, name_of
+        self._regular = regular
+        self._plain: Callable[[Value], object] = _exact if regular else _plain
+        self._filled: Callable[[Data], Data] = _given if regular else _filled
         self._params: dict[str, dict[str, Value]] = defaultdict(dict)
         for key, value in look.values.items():
             owner, is_param, name = key.rpartition("/param/")
             if is_param:
                 self._params[owner][name] = value
 
+    def show(self) -> Data:
+        data = {"version": VERSION, **self.look()}
+        for name, (prefix, settings) in SETTINGS.items():
+            data[name] = self.fields(prefix, settings)
+        saved = [name for name in fields.MASTER if name not in fields.NEVER_SAVED]
+        return data | {"master": self.fields(MASTER, saved) | data.get("master", {})}
+
     def look(self) -> Data:
         look = self._look
         board = Board(look, self._library, float) if look.modulators else None
-        modulators = [(each, self._modulator(each, board)) for each in look.modulators if board]
-        return _filled(
+        tables = [(each, self._modulator(each, board)) for each in look.modulators if board]
+        return self._filled(
             {
                 "layer": [self._layer(layer) for layer in look.layers],
                 "master": self.fields(MASTER, ["crossfader"]) | self._chain(look.master),
-                "modulator": [data for each, data in modulators if each.kind != "macro"],
-                "macro": [data for each, data in modulators if each.kind == "macro"],
+                "modulator": [data for each, data in tables if each.kind != "macro"],
+                "macro": [data for each, data in tables if each.kind == "macro"],
             }
         )
 
     def fields(self, prefix: str, names: Iterable[str]) -> Data:
         values = self._look.values
-        return {x: _plain(values[f"{prefix}/{x}"]) for x in names if f"{prefix}/{x}" in values}
+        keys = {name: f"{prefix}/{name}" for name in names}
+        return {name: self._plain(values[key]) for name, key in keys.items() if key in values}
 
     def _layer(self, layer: Layer) -> Data:
-        data = _filled({"id": layer.id if layer.id != layer.name else "", "name": layer.name})
+        # In a cue, a name alone means the show's layer of that name.
+        namesakes = (x for x in self._show.layers if x.name.casefold() == layer.name.casefold())
+        is_implied = layer.id == layer.name and next(namesakes, layer).id == layer.id
+        data = _filled({"id": "" if is_implied else layer.id, "name": layer.name})
         data["scene"] = self._name_of(layer.scene) if layer.scene else ""
         data |= self.fields(layer.key, fields.LAYER)
         if data.get("alpha") in ("true", "false"):
@@ -100,7 +103,7 @@ class _Writer:
             entry = {"name": self._name_of(unit)}
             entry |= {"id": unit.id} if unit.id != usual_id or self._regular else {}
             effects.append(entry | self.fields(unit.key, fields.EFFECT) | self._settings(unit))
-        return _filled({"transition": self._feed(layer.transition), "effects": effects})
+        return self._filled({"transition": self._feed(layer.transition), "effects": effects})
 
     def _named(self, unit: Unit) -> Data | str:
         settings = self._settings(unit)
@@ -109,7 +112,7 @@ class _Writer:
     def _feed(self, feed: Feed | None) -> Data | str:
         if isinstance(feed, Unit):
             return self._named(feed)
-        return feed if feed and (self._look.layer(feed) or not self._is_show) else ""
+        return feed if feed and (self._look.layer(feed) or self._look is not self._show) else ""
 
     def _settings(self, unit: Unit) -> Data:
         values = self._params.get(unit.key, {})
@@ -119,30 +122,41 @@ class _Writer:
             param = shader.params.get(name) if shader else None
             if shader and (param is None or param.kind == "trigger"):
                 continue
-            value = {"value": _plain(values[name])} if name in values else {}
+            value = {}
+            if name in values:
+                fitted = unit.ranged(name, param).fitted(values[name]) if param else values[name]
+                value["value"] = self._plain(fitted)
             ends = dict(zip(("min", "max"), unit.ranges.get(name, ()), strict=False))
             params[name] = value | ends if ends else value["value"]
         inputs = {name: self._feed(feed) for name, feed in unit.inputs.items()}
-        return _filled({"params": params, "inputs": _filled(inputs)})
+        return self._filled({"params": params, "inputs": _filled(inputs)})
 
     def _modulator(self, modulator: Modulator, board: Board) -> Data:
         routes = [
             {"address": route.to}
             | self.fields(route.key, fields.ROUTE)
-            | ({} if board.tree.lookup(route.to) else {"dormant": True})
+            | ({} if modulators.control_of(board, route) else {"dormant": True})
             for route in modulator.routes
         ]
         kind = "" if modulator.kind == "macro" else modulator.kind
         settings = self.fields(modulator.key, fields.MODULATORS[modulator.kind])
-        return _filled({"name": modulator.name, "kind": kind, **settings, "to": routes})
+        return self._filled({"name": modulator.name, "kind": kind, **settings, "to": routes})
 
 
 def _plain(value: Value) -> object:
-    # Six digits are finer than a 14-bit knob, and keep the file readable.
+    # Seven digits are all that a shader's float holds, and keep the file readable.
     if isinstance(value, tuple):
         return [_plain(part) for part in value]
-    return float(f"{value:.6g}") if isinstance(value, float) else value
+    return float(f"{value:.7g}") if isinstance(value, float) else value
 
 
-def _filled(data: Mapping[str, Any]) -> Data:
+def _exact(value: Value) -> object:
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _filled(data: Data) -> Data:
     return {key: value for key, value in data.items() if value not in ("", [], {})}
+
+
+def _given(data: Data) -> Data:
+    return {key: value for key, value in data.items() if value != ""}

@@ -1,0 +1,192 @@
+"""Reloading, saving, collecting and resuming."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from PIL import Image
+
+from tests.live.desk import Desk, desk_of
+from tests.rig.gl import write
+from tests.show.playing import ALL_MOVES, play
+from tests.show.small import FILES, TWO_LAYERS, lasting, settle
+from vitrail.problem import Problem
+from vitrail.target import open_target
+
+CUES = "".join(f'\n[[cue]]\nname = "{x}"\nlayer = [{{ scene = "dots" }}]\n' for x in ("one", "two"))
+
+
+@pytest.fixture
+def desk(tmp_path):
+    return desk_of(tmp_path, TWO_LAYERS)
+
+
+def scenes(board):
+    return [board.get(f"/layer/{n}/scene") for n in range(1, len(board.show.layers) + 1)]
+
+
+@settings(max_examples=30)
+@given(ALL_MOVES, ALL_MOVES)
+def test_what_was_played_outlasts_an_edit_a_power_cut_and_a_save(tmp_path_factory, first, second):
+    folder = tmp_path_factory.mktemp("show")
+    desk = desk_of(folder, TWO_LAYERS + CUES)
+    for moves in (first, second):
+        play(desk.board, moves)
+        settle(desk.board)
+        played = lasting(desk.board)
+        desk.edit("version = 1", "version = 1\n# more")
+        assert lasting(desk.board) == played
+        desk.lose_power()
+        desk = Desk(folder / "show.toml")
+        assert lasting(desk.board) == played
+        assert lasting(desk.send("/show/save").reopened()) == played
+
+
+def test_a_reload_lets_a_morph_run_on(desk):
+    desk.send("/cue/fade", 4).send("/layer/1/opacity", 1 / 3).send("/cue/store", "dim")
+    desk.send("/layer/1/opacity", 1).send("/master/fx/add", "glow").send("/cue/dim/go")
+    settle(desk.board, 1)
+    desk.edit('"screen"', '"multiply"')
+    assert desk.get("/layer/2/blend") == "multiply"
+    assert desk.get("/layer/1/opacity") == pytest.approx(5 / 6)
+    assert desk.get("/master/fx/glow/mix") == pytest.approx(0.75)
+
+
+def test_what_the_desk_and_the_editor_each_add_stays_apart(tmp_path):
+    desk = desk_of(tmp_path, TWO_LAYERS + CUES)
+    desk.send("/layer/add", "plain").send("/cue/store", "mine").send("/cue/two/remove")
+    desk.edit("\n[[cue]]", '\n[[layer]]\nscene = "dots"\n[[cue]]\nname = "typed"\n[[cue]]')
+    assert scenes(desk.board) == ["dots", "waves", "dots", "plain"]
+    assert [(x.name, x.number) for x in desk.board.cues] == [("typed", 1), ("one", 2), ("mine", 3)]
+    desk.edit('name = "typed"', 'name = "typed"\n[[cue]]\nname = "more"')
+    assert [(x.name, x.number) for x in desk.board.cues[1:]] == [
+        ("more", 2),
+        ("one", 3),
+        ("mine", 4),
+    ]
+    assert desk.get("/cue/current") == "mine"
+
+
+def test_an_emptied_list_neither_loses_nor_brings_back_the_others_entries(tmp_path):
+    desk = desk_of(tmp_path, '[[layer]]\nscene = "dots"\nparams = { size = 3 }\neffects = ["glow"]')
+    desk.send("/layer/1/param/shape", "star").send("/layer/1/fx/glow/remove")
+    desk.edit('params = { size = 3 }\neffects = ["glow"', 'effects = ["glow", "invert"')
+    assert (desk.get("/layer/1/param/size"), desk.get("/layer/1/param/shape")) == (6, "star")
+    assert [effect.id for effect in desk.board.show.layers[0].effects] == ["invert"]
+
+
+def test_layers_that_are_swapped_in_an_editor_keep_their_knobs(tmp_path):
+    first, second = '[[layer]]\nscene = "dots"\n', '[[layer]]\nscene = "waves"\n'
+    desk = desk_of(tmp_path, first + second)
+    desk.send("/layer/1/opacity", 0.1).send("/layer/2/opacity", 0.2)
+    desk.edit(first + second, second + first)
+    assert (desk.get("/layer/1/opacity"), desk.get("/layer/2/opacity")) == (0.2, 0.1)
+
+
+def test_a_resumed_show_outlasts_what_became_of_its_shaders(tmp_path):
+    desk = desk_of(tmp_path, TWO_LAYERS)
+    desk.send("/layer/1/param/size", 9).send("/layer/1/param/tint", "#f00").send("/cue/store")
+    desk.send("/mod/add", "lfo /layer/1/param/size").send("/layer/add", "plain")
+    desk.send("/layer/1/fx/glow/param/amount", 3).lose_power()
+    (tmp_path / "plain.frag").unlink()
+    changed = FILES["dots.fs"].replace("size", "radius").replace('"color"', '"float"')
+    write(tmp_path, {"dots.fs": changed, "glow.fs": "oops"})
+    desk = Desk(tmp_path / "show.toml")
+    assert scenes(desk.board) == ["dots", "waves", "plain"]
+    assert isinstance(desk.get("/layer/1/param/tint"), float)
+
+    desk.send("/cue/go").send("/show/undo").send("/show/save").send("/show/open", "show")
+    desk.send("/show/save")
+    write(tmp_path, {name: FILES[name] for name in ("glow.fs", "plain.frag")})
+    assert desk.reopened().get("/layer/1/fx/glow/param/amount") == 3
+
+
+def test_restored_work_is_saved_together_with_later_edits(desk):
+    desk.send("/layer/1/opacity", 0.25)
+    desk.autosave.close(desk.board, desk.shows)
+    desk.shows.path.write_text(TWO_LAYERS.replace('"screen"', '"multiply"'))
+    saved = Desk(desk.shows.path, restore=1).send("/show/save").reopened()
+    assert (saved.get("/layer/1/opacity"), saved.get("/layer/2/blend")) == (0.25, "multiply")
+
+
+@pytest.mark.parametrize("target", ["", "b/main.fs"])
+def test_a_played_folder_or_shader_resumes_and_saves(tmp_path, target):
+    files = {"a/main.fs": FILES["waves.fs"], "b/main.fs": FILES["dots.fs"], "x.json": "{}"}
+    write(tmp_path, {**files, "b/solid.fs": FILES["glow.fs"], "b/other.frag": FILES["plain.frag"]})
+    desk = Desk(tmp_path / target)
+    if not target:
+        paths = [unit.path for unit in desk.board.show.layers[0].scenes]
+        desk.send("/layer/1/scene", paths.index(str(tmp_path / "b/main.fs")) + 1)
+    desk.send("/layer/1/param/shape", "star").lose_power()
+    desk = Desk(tmp_path / target).send("/show/save_as", "ライブ")
+    assert desk.reopened().get("/layer/1/param/shape") == "star"
+    playing = desk.board.show.layers[0].scene
+    desk.edit("version = 1", "version = 1\n# more")
+    assert desk.board.show.layers[0].scene is playing
+    desk.send("/layer/1/scene", "other")
+
+
+def test_collect_takes_media_and_includes_and_waits_for_the_stage(tmp_path):
+    shader = '#include "../色/tone.glsl"\nvoid main() { gl_FragColor = tone(); }'
+    write(
+        tmp_path / "lib", {"波/波.frag": shader, "色/tone.glsl": "vec4 tone() { return vec4(1); }"}
+    )
+    Image.new("RGB", (4, 4)).save(tmp_path / "lib/ロゴ 1.png")
+    desk = desk_of(tmp_path / "show", TWO_LAYERS, libraries=[tmp_path / "lib"])
+    desk.send("/layer/2/input/logo", "ロゴ 1").send("/cue/store").send("/layer/2/input/logo", "")
+    desk.send("/layer/1/scene", "波")
+    asked = []
+
+    def is_ready(path):
+        assert path != desk.board.show.layers[0].scene.path
+        asked.append(path)
+        return len(asked) > 2
+
+    desk.board.is_ready = is_ready
+    desk.send("/show/collect")
+    assert len(asked) == 3
+    shutil.rmtree(tmp_path / "lib")
+    opened = open_target(str((tmp_path / "show").rename(tmp_path / "moved") / "show.toml"))
+    assert not opened.document.problems
+    board = opened.board(float)
+    board.set("/cue/1/go")
+    assert board.get("/layer/2/input/logo") == "ロゴ 1"
+
+
+def test_a_save_keeps_permissions_and_honours_a_read_only_file(desk, tmp_path, caplog):
+    path = desk.shows.path
+    usual = path.stat().st_mode
+    path.chmod(0o444)
+    desk.send("/layer/1/opacity", 0.5).send("/show/save")
+    assert "read-only" in caplog.text and path.read_text() == TWO_LAYERS
+    path.chmod(0o640)
+    desk.send("/show/save").send("/show/save_as", "copy")
+    assert (path.stat().st_mode & 0o777, (tmp_path / "copy.toml").stat().st_mode) == (0o640, usual)
+
+
+def test_a_save_leaves_what_was_not_played_as_it_is_written(tmp_path):
+    text = (
+        '[[layer]]\nname = "a"\nscene = "dots"\nparams = { tint = "#3a1a8c" }\neffects = ["glow"]\n'
+        '\n[master]\nblackout = true  # doors open\n\n[[modulator]]\nname = "m"\nkind = "lfo"\n'
+        'to = "/layer/a/opacity"\n\n# Last\n[[cue]]\nnumber = 1\nname = "far"\n'
+        'layer = [{ name = "a", scene = "in-another-library" }]\n# End\n'
+    )
+    desk = desk_of(tmp_path, f"version = 1\n{text}")
+    desk.send("/cue/store").send("/show/undo").send("/show/save")
+    assert desk.shows.path.read_text() == f"version = 1\n{text}"
+
+
+def test_a_name_that_is_not_unicode_stays_out_of_the_library(tmp_path):
+    write(tmp_path, {"dots.fs": FILES["dots.fs"], os.fsdecode(b"\x83\x89.fs"): FILES["dots.fs"]})
+    (tmp_path / "loop").symlink_to("loop")
+    desk = Desk(tmp_path)
+    desk.lose_power()
+    assert len(desk.board.show.layers[0].scenes) == 1
+
+
+def test_a_mistake_in_an_edit_changes_nothing(desk):
+    before = lasting(desk.board)
+    with pytest.raises(Problem, match=r"show\.toml:11: "):
+        desk.edit("blend", "blnd")
+    assert lasting(desk.board) == before

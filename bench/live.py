@@ -158,6 +158,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["VITRAIL_HOME"] = str(folder / ".home")
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         write(folder, FILES)
         on_one_screen(folder, heavy)
         on_two_screens(folder)

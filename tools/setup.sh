@@ -32,7 +32,7 @@ need_uv() {
 
 testing_packages() {
     playing_packages
-    debian_packages chromium ffmpeg fonts-dejavu-core git glslang-tools iproute2 jackd2 liblo-tools \
-        openbox procps util-linux x11-utils x11-xserver-utils xdotool xserver-xorg-core \
-        xserver-xorg-video-dummy xvfb
+    debian_packages chromium ffmpeg fonts-dejavu-core git glslang-tools iproute2 jackd2 \
+        libfribidi0 liblo-tools openbox procps util-linux x11-utils x11-xserver-utils xdotool \
+        xserver-xorg-core xserver-xorg-video-dummy xvfb
 }

@@ -71,9 +71,8 @@ class Watch:
 
 
 def report(name, seconds):
-    print(
-        f"{name:50} median {statistics.median(seconds) * 1e3:5.0f}, worst {max(seconds) * 1e3:6.0f} ms"
-    )
+    median, worst = statistics.median(seconds) * 1e3, max(seconds) * 1e3
+    print(f"{name:50} median {median:5.0f} ms, worst {worst:5.0f} ms")
 
 
 def swap(watch, path, text):

@@ -24,3 +24,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     by_fold = {name.casefold(): name for name in known}
     near = difflib.get_close_matches(word[:200].casefold(), by_fold, n=1, cutoff=0.6)
     return f' Did you mean "{by_fold[near[0]]}"?' if near else ""
+
+
+def missing_extra(feature: str, extra: str) -> Problem:
+    command = f'uv tool install --python 3.12 ".[{extra}]"'
+    return Problem(f"{feature} is an optional extra. In Vitrail's clone, run: {command}")

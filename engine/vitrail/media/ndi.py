@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from vitrail.media.outlet import Heard, Ndi
-from vitrail.problem import Problem
+from vitrail.problem import Problem, missing_extra
 
 _MAX_NAME = 60
 
@@ -17,7 +17,7 @@ class NdiSender:
         try:
             from cyndilib import FourCC, Sender, VideoSendFrame
         except ImportError:
-            raise Problem('NDI is not installed. Install "vitrail[ndi]".') from None
+            raise missing_extra("NDI", "ndi") from None
         self._size = orders.size
         name = "".join(filter(str.isprintable, orders.name)).strip()
         self.name = name[:_MAX_NAME] or "Vitrail"

@@ -24,5 +24,5 @@ def test_it_agrees_with_a_second_peer_and_leaves_its_tempo_alone():
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "aalink", None)
-    with pytest.raises(Problem, match=r"vitrail\[link\]"):
+    with pytest.raises(Problem, match=r"\.\[link\]"):
         Music(bare_board()[0], Settings(link=True), print)

@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from vitrail.problem import Problem
+from vitrail.problem import missing_extra
 from vitrail.show import tempo
 from vitrail.show.board import Board
 from vitrail.show.conductor import Pulse
@@ -16,7 +16,7 @@ def session_type() -> Any:
     try:
         from aalink import Link
     except ImportError:
-        raise Problem('Ableton Link is an extra. Install Vitrail as "vitrail[link]".') from None
+        raise missing_extra("Ableton Link", "link") from None
     return Link
 
 

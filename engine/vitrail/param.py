@@ -1,6 +1,7 @@
 """A parameter's type and range, from which checks and interfaces are generated."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -62,6 +63,8 @@ class Param:
             raise Problem(f"expected text, not {_shown(raw)}.")
         if len(raw) > MAX_TEXT:
             raise Problem(f"the text is longer than {MAX_TEXT} characters.")
+        if re.search(r"[\ud800-\udfff]", raw):
+            raise Problem("the text is not UTF-8. Save its file as UTF-8.")
         return raw
 
     def fitted(self, value: Value) -> Value:

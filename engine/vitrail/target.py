@@ -46,7 +46,7 @@ def apply_settings(board: Board, settings: Sequence[str]) -> None:
     board.show.glides.clear()
     for layer in board.show.chains:
         layer.launches = [Launch(each.scene) for each in layer.launches[-1:]]
-        layer.effects = [each for each in layer.effects if each.leaves == float("inf")]
+        layer.effects = layer.staying
     board.history.clear()
     board.restructured()
     board.history.edits = edits

@@ -35,11 +35,16 @@ def parse(text: str, path: Path) -> "Table":
         cause, _, place = str(error).partition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", place)) else text.count("\n") + 1
         mend = " Text needs straight quotes, and a decimal a point with digits on both sides."
+        written = text.split("\n")[line - 1]
         if "\0" in text:
             mend = " Save the file as UTF-8, not UTF-16."
         elif "\r" in text.replace("\r\n", ""):
             mend = " Save the file with LF or CRLF line ends."
-        elif "\\" in text.split("\n")[line - 1]:
+        elif odd := re.search(r"[^\S \t\r]", written):
+            mend = f" The line has a special space (U+{ord(odd[0]):04X}); type a plain one."
+        elif written.startswith("```"):
+            mend = " Delete the ``` lines that were copied with it."
+        elif "\\" in written:
             mend = " Write paths with / or inside 'single quotes'."
         elif "overwrite" in cause or "twice" in cause:
             mend = " A key is given twice, or a [[table]] lacks its second pair of brackets."
@@ -74,8 +79,10 @@ class Table:
                         raise self._unknown(typed)
                 raise self.problem(f'"{key}" is missing here.')
             return default
+        if isinstance(value := self.data[key], str) and re.search(r"[\ud800-\udfff]", value):
+            raise self.problem(f"{key}: the text is not UTF-8. Save the file as UTF-8.", key)
         try:
-            return msgspec.convert(self.data[key], kind)
+            return msgspec.convert(value, kind)
         except (msgspec.ValidationError, UnicodeError) as error:
             raise self.problem(f"{key}: {error}.", key) from None
 
@@ -157,7 +164,7 @@ def _marked_line(text: str, place: tuple[str | int, ...]) -> int | None:
             if isinstance(wanted, int)
             else isinstance(node, dict) and wanted in node
         ):
-            parent, step, node = node, wanted, node[wanted]  # type: ignore[index]
+            parent, step, node = node, wanted, node[wanted]
     while isinstance(node, dict | list) and node:
         parent, step = node, next(iter(node)) if isinstance(node, dict) else 0
         node = parent[step]

@@ -72,10 +72,13 @@ def write_atomically(path: Path, content: bytes) -> None:
 def _edited_cues(texts: list[str], cues: list[Mapping[str, Any]]) -> Iterator[str]:
     olds = [tomllib.loads(text)["cue"][0] for text in texts]
     spare, found = dict(enumerate(olds)), dict[int, int]()
-    for key in ("name", "number"):
-        places = {old.get(key, place + 1): place for place, old in spare.items()}
+    # By name, then by number, and one that has no number by its place.
+    for key in ("name", "number", None):
+        places = {
+            old.get(key) if key or "number" in old else place: place for place, old in spare.items()
+        }
         for new, cue in enumerate(cues):
-            if new not in found and (place := places.get(cue[key])) is not None:
+            if new not in found and (place := places.get(cue[key] if key else new)) is not None:
                 found[new] = place
                 del spare[place]
     for new, cue in enumerate(cues):
@@ -170,11 +173,21 @@ def _merge_table(table: Any, data: Mapping[str, Any]) -> None:
         if key in table and _says(_unwrapped(old), value):
             continue
         if isinstance(value, Mapping) and isinstance(old, Mapping):
-            _merge_table(old, value)
+            if (new := _merged_entry(old, value)) is not old:
+                table[key] = new
         elif isinstance(value, list) and value and isinstance(old, AoT | Array):
             _merge_list(old, value)
         else:
             table[key] = _item(value, isinstance(table, InlineTable) or key in _INLINE)
+
+
+def _merged_entry(table: Any, data: Mapping[str, Any]) -> Any:
+    keys = list(table)
+    _merge_table(table, data)
+    # tomlkit spaces the keys that it adds to an inline table, or takes from it, unevenly.
+    if isinstance(table, InlineTable) and list(table) != keys and "\n" not in table.as_string():
+        return _item(table.unwrap(), inline=True)
+    return table
 
 
 def _merge_list(items: Any, values: list[Any]) -> None:
@@ -193,7 +206,7 @@ def _merge_list(items: Any, values: list[Any]) -> None:
         if isinstance(old, Mapping) and not isinstance(value, Mapping) and not is_inline:
             value = {"name": value}
         if isinstance(old, Mapping) and isinstance(value, Mapping):
-            _merge_table(old, value)
+            old = _merged_entry(old, value)
         elif old is None or not _says(_unwrapped(old), value):
             old = _item(
                 value if is_inline or isinstance(value, Mapping) else {"name": value}, is_inline

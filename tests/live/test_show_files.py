@@ -53,6 +53,12 @@ def test_a_reload_lets_a_morph_run_on(desk):
     assert desk.get("/master/fx/glow/mix") == pytest.approx(0.75)
 
 
+def test_a_show_that_is_saved_in_mid_morph_opens(desk):
+    desk.send("/cue/store", "dry").send("/master/fx/add", "glow")
+    desk.send("/mod/add", "lfo /master/fx/glow/mix").send("/cue/dry/go").send("/show/save")
+    assert not desk.reopened().show.master.effects
+
+
 def test_what_the_desk_and_the_editor_each_add_stays_apart(tmp_path):
     desk = desk_of(tmp_path, TWO_LAYERS + CUES)
     desk.send("/layer/add", "plain").send("/cue/store", "mine").send("/cue/two/remove")

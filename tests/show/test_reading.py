@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -25,6 +26,9 @@ LAYER = '[[layer]]\nscene = "dots"\n'
         (f'{LAYER}effects = [\n"glow",\n{{ name = "gloe" }},\n]', 5, 'Did you mean "glow"?'),
         (f"{LAYER}[[cue]]\n[master]\n[[cue]]\n# b\n[[cue.layer]]\nscen = ''", 8, '"scene"?'),
         (f"{LAYER}[[cue]]\nfade = 1\n\n[master]\ncrosfader = 1", 7, '"crossfader"?'),
+        (f"{LAYER}opacity =\u30001", 3, "special space (U+3000)"),
+        (f"```toml\n{LAYER}```", 1, "Delete the ``` lines"),
+        (f'{LAYER}name = "背景"'.encode("shift_jis"), 3, "UTF-8"),
         (f"{LAYER}opacity = nan", 3, "finite number"),
         (f'{LAYER}blend = "ad"', 3, "not a choice"),
         (f"{LAYER}opacity = 0,5", 3, "not valid TOML"),
@@ -55,6 +59,7 @@ def test_a_mistake_names_its_line_and_its_mend(tmp_path, text, line, words):
         TWO_LAYERS.replace("dots", "Dots").replace("screen", "SCREEN").encode(),
         TWO_LAYERS.replace('scene = "waves"', "scene = '.\\waves.fs'").encode(),
         TWO_LAYERS.replace('scene = "waves"', "scene = 'D:\\Old laptop\\WAVES.FS'").encode(),
+        TWO_LAYERS.replace("dots", "\uff44\uff4f\uff54\uff53").encode(),
         TWO_LAYERS.replace("version = 1", "version = 1.0").encode(),
     ],
 )
@@ -130,3 +135,13 @@ def test_a_bundled_shader_is_the_same_from_a_kept_or_a_torn_entry(home):
     (kept,) = home.glob("cache/bundled/*")
     kept.write_bytes(kept.read_bytes()[:-50])
     assert load_cached(path) == load_shader(path)
+
+
+def test_each_example_in_the_manual_is_a_whole_show(tmp_path):
+    manual = (folders.BUNDLED / "docs/shows.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```toml\n(.*?)```", manual, re.S)
+    assert examples
+    for text in examples:
+        write(tmp_path, {"show.toml": text})
+        document = open_target(str(tmp_path / "show.toml")).document
+        assert document.show.layers and not document.problems

@@ -1,6 +1,7 @@
 """Keeps the live state on disk, apart from the user's own file."""
 
 import asyncio
+import errno
 import hashlib
 import logging
 import os
@@ -197,8 +198,8 @@ class Autosave:
         # Cues never change, so comparing them finds the same objects at once.
         if bulk is None or bulk[:2] != (cues, text):
             # In pieces, since the encoder keeps the desk waiting while it runs.
-            parts = [msgspec.Raw(msgpack.encode(cue)) for cue in cues]
-            data = msgpack.encode({"cues": parts, "text": text.encode("utf-8", "surrogateescape")})
+            parts = [msgspec.Raw(_encoded(cue)) for cue in cues]
+            data = _encoded({"cues": parts, "text": text.encode("utf-8", "surrogateescape")})
             bulk = self._bulk = list(cues), text, zlib.compress(data, 1)
         return bulk[2]
 
@@ -210,7 +211,7 @@ class Autosave:
         if board.autopilot.paused and not values.get("/autopilot/resume"):
             values["/autopilot/on"] = False
         return State(
-            msgpack.encode(replace(show, values=values, glides={})),
+            _encoded(replace(show, values=values, glides={})),
             self._packed(board.cues, shows.file.text),
             os.fsencode(shows.path or ""),
             shows.file.layer_ids,
@@ -251,8 +252,15 @@ def _is_unedited(file: ShowFile) -> bool:
     return not file.path or not file.path.exists() or tomlfile.read_text(file.path) == file.text
 
 
+def _encoded(part: object) -> bytes:
+    try:
+        return msgpack.encode(part)
+    except (UnicodeError, OverflowError):
+        raise OSError(errno.EINVAL, "a path is not Unicode, or a number is too large") from None
+
+
 def _write(path: Path, state: State, now: float) -> None:
-    write_atomically(path, msgpack.encode(msgspec.structs.replace(state, now=now)))
+    write_atomically(path, _encoded(msgspec.structs.replace(state, now=now)))
 
 
 def _next_kept(folder: Path) -> Path:

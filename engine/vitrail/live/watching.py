@@ -8,6 +8,7 @@ from pathlib import Path
 
 from watchfiles import Change, awatch
 
+from vitrail import folders
 from vitrail.control.surfaces import Surfaces
 from vitrail.live.shows import Shows
 from vitrail.live.warming import Warming
@@ -78,6 +79,9 @@ class Watcher:
 
     async def _apply(self, changes: set[tuple[Change, str]]) -> None:
         board, readers = self._board, self._warming.files()
+        # A recording is written all the time, and may be inside the library.
+        recordings = f"{folders.documents().resolve() / 'Recordings'}{os.sep}"
+        changes = {x for x in changes if x[0] != Change.modified or not x[1].startswith(recordings)}
         paths = {Path(path) for _, path in changes} | await asyncio.to_thread(self._missed, readers)
         if paths.intersection(self._surfaces.files()) or any(x.suffix == ".toml" for x in paths):
             self._surfaces.reload()

@@ -175,8 +175,8 @@ def _shared_ending(path: str, written: str) -> int:
 
 
 def fold(name: str) -> str:
-    # macOS stores names decomposed, and people type them composed.
-    return unicodedata.normalize("NFC", slug(name) if "/" not in name else name).casefold()
+    # macOS stores names decomposed, and people type them composed, or in full-width letters.
+    return unicodedata.normalize("NFKC", slug(name) if "/" not in name else name).casefold()
 
 
 def _suffix(name: str) -> str:

@@ -23,8 +23,7 @@ def capture(board: "Board", layers: list[Layer] | None = None) -> Show:
     show = board.show
     look = Show(modulators=modulators.reaching(show, layers))
     for layer in show.chains if layers is None else layers:
-        effects = [effect for effect in layer.effects if effect.leaves == math.inf]
-        kept = Layer(layer.key, layer.name, [], [], effects, layer.transition, layer.mask)
+        kept = Layer(layer.key, layer.name, [], [], layer.staying, layer.transition, layer.mask)
         if layer.scene:
             kept.scenes, kept.launches = [layer.scene], [Launch(layer.scene)]
         if layer is show.master:

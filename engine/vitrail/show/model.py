@@ -128,6 +128,11 @@ class Layer:
     def scene(self) -> Unit | None:
         return self.launches[-1].scene if self.launches else None
 
+    @property
+    def staying(self) -> list[Unit]:
+        """Its effects, without those that a cue is fading out."""
+        return [effect for effect in self.effects if effect.leaves == math.inf]
+
     def units(self, listed: bool = False) -> Iterator[Unit]:
         """The shaders that are in play; with `listed`, the rest of the scene list after them."""
         launched = [unit for each in self.launches for unit in (each.scene, each.transition)]

@@ -38,7 +38,10 @@ class Document:
 
 
 def read_show(text: str, path: Path, library: Library) -> Document:
-    return read_table(tomlfile.parse(text, path), library)
+    document = read_table(tomlfile.parse(text, path), library)
+    if not text.strip():
+        document.problems.append(Problem("the show is empty. Start it with [[layer]].", path))
+    return document
 
 
 def read_table(table: Table, library: Library, has_played: bool = False) -> Document:

@@ -19,7 +19,8 @@ from vitrail.tomlfile import REQUIRED, Table
 
 # Finding a line and the nearest name is slow, and a longer list helps nobody.
 MAX_MISFITS = 8
-_ANY_RANGE = ((-1e30, 1e30),)
+_LARGEST = 1e18
+_ANY_RANGE = ((-_LARGEST, _LARGEST),)
 _ANY_NUMBER = Param("float", ranges=_ANY_RANGE)
 
 
@@ -166,7 +167,7 @@ class UnitReader:
             )
             if numbers != param.numbers(param.coerce(raw)):
                 ends = [*(end for ends in param.ranges for end in ends), *(2 * x for x in numbers)]
-                unit.ranges[name] = (min(ends), max(ends))
+                unit.ranges[name] = (max(min(ends), -_LARGEST), min(max(ends), _LARGEST))
         if param.kind != "trigger":
             self.into.values[f"{unit.key}/param/{name}"] = unit.ranged(name, param).coerce(raw)
 

@@ -1,8 +1,8 @@
 """A show as the tables of its file: the inverse of `reading`."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from vitrail.param import Value
@@ -59,7 +59,10 @@ class _Writer:
 
     def look(self) -> Data:
         look = self._look
-        board = Board(look, self._library, float) if look.modulators else None
+        board = None
+        if look.modulators:  # a route to an effect that is fading out will be dormant
+            *layers, master = (replace(each, effects=each.staying) for each in look.chains)
+            board = Board(Show(layers, master, look.modulators), self._library, float)
         tables = [(each, self._modulator(each, board)) for each in look.modulators if board]
         return self._filled(
             {
@@ -96,8 +99,7 @@ class _Writer:
         return data | _filled({"mask": self._feed(layer.mask)}) | self._chain(layer)
 
     def _chain(self, layer: Layer) -> Data:
-        staying = [unit for unit in layer.effects if unit.leaves == math.inf]
-        effects = []
+        staying, effects = layer.staying, []
         for place, unit in enumerate(staying):
             usual_id = new_unit("", unit.name, unit.path, staying[:place]).id
             entry = {"name": self._name_of(unit)}

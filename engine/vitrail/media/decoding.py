@@ -128,7 +128,7 @@ def packed(frame: av.VideoFrame) -> NDArray[np.uint8]:
 
 
 def _samples(plane: VideoPlane, kind: str, components: int = 1) -> NDArray[Any]:
-    rows = np.frombuffer(plane, kind).reshape(plane.height, -1)
+    rows = np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
     return rows[:, : plane.width * components].reshape(plane.height, plane.width, components)
 
 

@@ -113,6 +113,20 @@ def test_dead_ends_and_absent_devices(gpu, tmp_path):
     assert all(words in line for words, line in zip(expected, found.mend, strict=True))
 
 
+def test_the_command_takes_the_screen_and_the_sound_as_play_does(tmp_path):
+    opened(tmp_path, '[[layer]]\nscene = "red"\n[[modulator]]\nname = "kick"\nkind = "audio"')
+    (tmp_path / "set.flac").touch()
+    command = [sys.executable, "-m", "vitrail", "check", "show.toml", "--size", "64x36", "--json"]
+
+    def to_mend(*options):
+        done = subprocess.run([*command, "--fps", "1", *options], capture_output=True, cwd=tmp_path)
+        return json.loads(done.stdout)["mend"]
+
+    (silent,) = to_mend()
+    (dark,) = to_mend("--audio", "set.flac", "--screen", "beamer")
+    assert "--audio" in silent and '"beamer"' in dark
+
+
 def test_the_command_ends_with_what_to_mend(tmp_path):
     opened(tmp_path, '[[layer]]\nscene = "blink"\nparams = { rate = 9 }')
     command = [sys.executable, "-m", "vitrail", "check", tmp_path / "show.toml", "--size", "64x36"]

@@ -83,7 +83,9 @@ def _check_toml(
 def check_show(gpu: Gpu, job: Job, report: Report, announce: Callable[[str], None]) -> None:
     opened = open_target(str(job.path), job.libraries)
     if job.named:
-        found = rehearse(gpu, opened, job.output_size, job.fps, job.mappings, announce)
+        found = rehearse(
+            gpu, opened, job.output_size, job.fps, job.mappings, announce, job.screen, job.audio
+        )
         report.notices, report.mend = list(found.summary()), found.mend
         report.looks = [asdict(look) for look in found.looks]
         for problem in found.errors:

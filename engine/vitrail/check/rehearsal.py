@@ -66,10 +66,12 @@ def rehearse(
     fps: float | None = None,
     mappings: Sequence[str] = (),
     announce: Callable[[str], None] = lambda name: None,
+    screen_name: str = "",
+    audio: str = "",
 ) -> Rehearsal:
     """The size and the rate are the output's, unless they are given."""
     machine, document, about_rig = settings.load(), opened.document, list[str]()
-    screen, pacer = rig.output_screen(machine.screen, about_rig), Pacer(fps)
+    screen, pacer = rig.output_screen(screen_name or machine.screen, about_rig), Pacer(fps)
     pacer.follow(screen.rate_hz if screen else 0)
     size = size or ((screen.width, screen.height) if screen else _NO_SCREEN)
     found = Rehearsal(size, 1 / pacer.period_s, errors=list(document.problems))
@@ -111,7 +113,7 @@ def rehearse(
         *map(str, found.errors),
         *_about_flashing(found, bool(document.show.values.get("/master/flash_guard", True))),
         *about_rig,
-        *rig.absent_devices(in_force, machine.audio, follows_sound),
+        *rig.absent_devices(in_force, audio or machine.audio, follows_sound),
         *(str(end.problem) for end in dead_ends),
         *_about_time(found),
         *notices,

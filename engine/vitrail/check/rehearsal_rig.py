@@ -82,4 +82,4 @@ def absent_devices(mappings: list[Mapping], audio: str, follows_sound: bool) -> 
         except Problem as problem:
             yield problem.cause[0].upper() + problem.cause[1:]
     elif follows_sound and not audio:
-        yield "The show follows the sound, but no audio input is saved. Play it with --audio."
+        yield "The show follows the sound, but has no audio input. Give one with --audio."

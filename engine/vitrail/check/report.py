@@ -20,6 +20,8 @@ class Job:
     output_size: tuple[int, int] | None = None
     fps: float | None = None
     mappings: tuple[str, ...] = ()
+    screen: str = ""
+    audio: str = ""
 
 
 @dataclass(slots=True)

@@ -43,6 +43,8 @@ _MOST_TO_MEND = 12
 @click.option(
     "--mapping", "mappings", multiple=True, metavar="NAME_OR_FILE", help="For a show. Repeatable."
 )
+@click.option("--screen", default="", metavar="NAME", help="For a show, as in `play`.")
+@click.option("--audio", default="", metavar="DEVICE_OR_FILE", help="For a show, as in `play`.")
 @click.option(
     "--jobs",
     "workers",
@@ -68,6 +70,8 @@ def command(
     output_size: tuple[int, int] | None,
     fps: float | None,
     mappings: tuple[str, ...],
+    screen: str,
+    audio: str,
     workers: int,
     timeout_s: float,
     libraries: tuple[Path, ...],
@@ -83,7 +87,18 @@ def command(
     libraries = (*libraries, *settings.load().libraries)
     size = output_size or _SHADER_SIZE
     jobs = [
-        Job(path, named, size, libraries, bool(sheet_path), output_size, fps, mappings)
+        Job(
+            path,
+            named,
+            size,
+            libraries,
+            bool(sheet_path),
+            output_size,
+            fps,
+            mappings,
+            screen,
+            audio,
+        )
         for path, named in found.items()
     ]
     reports: list[Report] = []

@@ -187,8 +187,9 @@ class Hub:
             mapping.names(name) for mapping in self._shelf.everything()
         ):
             self._tell(
-                f'MIDI: "{name}" has no mapping. Choose Learn in the console and move a control,'
-                " or write a file for --mapping; `vitrail monitor` shows what it sends.",
+                f'MIDI: "{name}" has no mapping, and for its clock needs none. To play with it,'
+                " choose Learn in the console and move a control, or write a file for --mapping;"
+                " `vitrail monitor` shows what it sends.",
                 logging.INFO,
             )
 

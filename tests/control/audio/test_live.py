@@ -131,7 +131,7 @@ def test_a_pulled_input_falls_silent_and_comes_back(jack, caplog):
                     await desk.loud()
                 await desk.silent()
             warnings = [each for each in caplog.records if each.levelno == logging.WARNING]
-            assert len(warnings) == 2
+            assert len(warnings) == 2 and "cannot be opened" not in warnings[1].message
 
     asyncio.run(play())
 

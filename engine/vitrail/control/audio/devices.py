@@ -56,6 +56,7 @@ def capture(wanted: str) -> Blocks:
         from vitrail.media.sound_file import Converter
 
         converter = Converter()
+    has_started, stopped = False, Problem(f'the audio input "{name}" has stopped.')
     try:
         while True:
             stream = sounddevice.InputStream(
@@ -69,7 +70,7 @@ def capture(wanted: str) -> Blocks:
                 callback=take,
             )
             stream.start()
-            zeros = 0
+            has_started, zeros = True, 0
             # JACK gives zeros when the other end leaves, and only a new stream finds it again.
             while zeros < 2 * rate or "JACK" not in api:
                 blocks = [arrived.get(timeout=_LOST_S)]
@@ -80,9 +81,11 @@ def capture(wanted: str) -> Blocks:
             # Not after an error: closing can hang on a lost device, and the process ends anyway.
             stream.close()
     except sounddevice.PortAudioError as error:
+        if has_started:
+            raise stopped from None
         raise Problem(f'the audio input "{name}" cannot be opened: {error.args[0]}.') from None
     except queue.Empty:
-        raise Problem(f'the audio input "{name}" has stopped.') from None
+        raise stopped from None
 
 
 def play(path: Path) -> Blocks:

@@ -20,7 +20,7 @@ class Desk:
         resumed = self.autosave.recall(is_restart)
         opened = resumed.live if resumed else open_target(str(target), libraries)
         time = [resumed.state.now if resumed else 0.0]
-        self.board, self.was_resumed = opened.board(lambda: time[0]), bool(resumed)
+        self.board = opened.board(lambda: time[0])
         self.board.time, self.get = time, self.board.get
         self.shows = Shows(self.board, opened, settings)
         if resumed:
@@ -42,6 +42,7 @@ class Desk:
 
     def lose_power(self):
         asyncio.run(self.autosave.write(self.board, self.shows))
+        self.autosave.lock.close()
 
     def reopened(self):
         """The saved show, as another start with no options opens it."""

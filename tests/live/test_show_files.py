@@ -1,5 +1,6 @@
 """Reloading, saving, collecting and resuming."""
 
+import asyncio
 import os
 import shutil
 
@@ -106,6 +107,16 @@ def test_a_resumed_show_outlasts_what_became_of_its_shaders(tmp_path):
     desk.send("/show/save")
     write(tmp_path, {name: FILES[name] for name in ("glow.fs", "plain.frag")})
     assert desk.reopened().get("/layer/1/fx/glow/param/amount") == 3
+
+
+def test_a_second_copy_leaves_the_running_ones_state_alone(desk):
+    desk.send("/layer/1/opacity", 0.25)
+    asyncio.run(desk.autosave.write(desk.board, desk.shows))
+    second = Desk(desk.shows.path)
+    assert second.get("/layer/1/opacity") == 1
+    second.autosave.close(second.board, second.shows)
+    desk.lose_power()
+    assert Desk(desk.shows.path).get("/layer/1/opacity") == 0.25
 
 
 def test_restored_work_is_saved_together_with_later_edits(desk):

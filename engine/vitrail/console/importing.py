@@ -2,7 +2,6 @@
 
 import asyncio
 import filecmp
-import re
 import secrets
 import shutil
 import unicodedata
@@ -12,20 +11,18 @@ from aiohttp import web
 
 from vitrail.console.desk import Desk
 from vitrail.problem import Problem
+from vitrail.show.library import check_file_name
 
 MAX_BYTES = 8 * 2**30
 # An import must never take the room that saving the show needs.
 _SPARE_BYTES = 256 * 2**20
 # What shaders bring along: vertex shaders and includes.
 _COMPANIONS = (".vs", ".vert", ".glsl")
-# No folder, drive, stream or device on any system, and nothing hidden.
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|^(con|prn|aux|nul|com\d|lpt\d) *\.', re.I)
 
 
 async def receive(desk: Desk, request: web.Request) -> web.Response:
     name = unicodedata.normalize("NFC", request.query.get("name", ""))
-    if _UNSAFE.search(name) or len(name.encode(errors="replace")) > 200:
-        raise Problem(f'"{name[:80]}" cannot be a file\'s name on every system. Rename it.')
+    check_file_name(name)
     suffixes = sorted({*desk.board.library.loaders, *_COMPANIONS})
     if Path(name).suffix.lower() not in suffixes:
         raise Problem(f"{name} is not imported. The library takes {' '.join(suffixes)} files.")

@@ -5,12 +5,14 @@ import errno
 import hashlib
 import logging
 import os
+import sqlite3
 import threading
 import time
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -80,12 +82,14 @@ class Autosave:
         self._live = self._folder / "live.state"
         self._bulk: tuple[list[Cue], str, bytes] | None = None
         self._writing, self._is_closed = threading.Lock(), False
+        self.lock: sqlite3.Connection | None = None
         self._written: State | None = None
         self._written_at = -float(_CLOCKS_EVERY_S)
 
     def recall(self, is_restart: bool) -> Resumed | None:
         """The state to go on from, if there is one."""
         options = self._options
+        self._claim(patience_s=1.0 * is_restart)
         if options.restore and not is_restart:
             self._shelve(self._live)
             kept = self._kept()
@@ -162,6 +166,26 @@ class Autosave:
             with self._writing:
                 self._is_closed = True
                 self._live.unlink(missing_ok=True)
+        if self.lock:
+            self.lock.close()
+
+    def _claim(self, patience_s: float) -> None:
+        """Each running copy of a show has a state of its own, which a lock marks as in use.
+
+        SQLite's is the one file lock in the standard library that every system has.
+        """
+        for number in count(1):
+            self._live = self._folder / ("live.state" if number == 1 else f"live-{number}.state")
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                self.lock = sqlite3.connect(self._live.with_suffix(".lock"), timeout=patience_s)
+                self.lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+                return
+            except (OSError, sqlite3.Error) as error:
+                if self.lock:
+                    self.lock.close()
+                if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                    return  # writing the state will fail too, and say why
 
     @property
     def _is_due(self) -> bool:

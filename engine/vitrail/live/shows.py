@@ -20,18 +20,17 @@ from vitrail.show import looks
 from vitrail.show.board import Board
 from vitrail.show.control import Control, command
 from vitrail.show.editing import layer_words
-from vitrail.show.library import fold
+from vitrail.show.library import check_file_name, fold
 from vitrail.show.model import Layer, Show, copied, unused
 from vitrail.show.reading import Document
 from vitrail.target import Opened, library_for, open_target
 
 log = logging.getLogger(__name__)
 
-# What Windows refuses in a file name, which covers the other systems too.
-_BAD_NAME = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)$', re.I)
 _OPEN = text("", "Opens a show from this show's folder or from the shows folder.")
 _IS_A_SHOW = re.compile(r"^\s*(\[\[\s*(layer|cue)\s*]]|layer\s*=\s*\[)", re.M)
 _WARMING_PATIENCE_S = 30
+_QUICK_BYTES = 8192
 
 
 class Shows:
@@ -48,7 +47,7 @@ class Shows:
         add("/show/path", Control(where, read=lambda: str(self.own_path or "")))
         changed = switch(False, "Whether it has changed since it was saved.")
         add("/show/unsaved", Control(changed, read=lambda: self.is_unsaved))
-        add("/show/new", command(trigger("Starts an empty show."), partial(self._start, self._new)))
+        add("/show/new", command(trigger("Starts an empty show."), self._new))
         add("/show/save", command(trigger("Saves the show."), partial(self._start, self._save)))
         add("/show/save_as", Control(text("", "Saves it under a new name."), act=self._save_as))
         collect = trigger("Copies all that the show uses into its folder, and saves it.")
@@ -118,6 +117,17 @@ class Shows:
             self.resumed(edit.file, was_unsaved)
             log.info("Loaded %s.", self.path)
 
+    def _switch(self, read: Callable[[], Opened], is_quick: bool) -> None:
+        """At once if it can, so that the next message is for the new show."""
+
+        async def job() -> None:
+            self._switch_to(await asyncio.to_thread(read))
+
+        if is_quick and not self._tasks and not self._turn.locked():
+            self._switch_to(read())
+        else:
+            self._start(job)
+
     def _switch_to(self, opened: Opened) -> None:
         board = self._board
         self.before_leaving()
@@ -130,24 +140,20 @@ class Shows:
         board.current_cue = 0
         board.history.clear()
         self.resumed(file, is_unsaved=False)
+        log.info("Opened %s.", file.path or "an empty show")
 
-    async def _new(self) -> None:
+    def _new(self) -> None:
         library = library_for(folders.documents(), self._settings.libraries, own=False)
-        self._switch_to(Opened(Document(Show([Layer("/layer/layer-1")])), library))
+        empty = Show([Layer("/layer/layer-1")])
+        self._switch(partial(Opened, Document(empty), library), is_quick=True)
 
     def _open(self, name: str) -> None:
         shows = self._openable()
         path = next((path for each, path in shows.items() if fold(each) == fold(name)), None)
         if path is None:
             raise Problem(f'there is no show "{name[:80]}".{suggest(name, shows)}')
-
-        async def job() -> None:
-            self._switch_to(
-                await asyncio.to_thread(open_target, str(path), self._settings.libraries)
-            )
-            log.info("Opened %s.", path)
-
-        self._start(job)
+        read = partial(open_target, str(path), self._settings.libraries)
+        self._switch(read, is_quick=path.stat().st_size <= _QUICK_BYTES)
 
     def _openable(self) -> dict[str, Path]:
         beside = self.own_path.parent.glob("*.toml") if self.own_path else ()
@@ -160,9 +166,9 @@ class Shows:
         return found
 
     def _save_as(self, name: str) -> None:
-        name = re.sub(r"(?i)\.toml$", "", name.strip())
-        if not name or len(name) > 100 or _BAD_NAME.search(name):
-            raise Problem('give a plain name, with none of / \\ : * ? " < > |.')
+        # Windows drops the dots and spaces at the end of a folder's name.
+        name = re.sub(r"(?i)[. ]*(\.toml)?$", "", name.strip())
+        check_file_name(f"{name}.toml")
         folder = self.own_path.parent if self.own_path else folders.documents() / name
         path = folder / f"{name}.toml"
         if os.path.lexists(path) and path != self.path:

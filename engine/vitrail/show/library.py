@@ -18,6 +18,8 @@ MAX_DEPTH = 6
 MAX_ENTRIES = 50_000
 # A name that is not Unicode could be neither sent to a console nor written in a show.
 _HIDDEN = re.compile(r"^\.|^(node_modules|site-packages|__pycache__)$|[\ud800-\udfff]")
+# No folder, drive, stream or device on any system, and nothing hidden.
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|^(con|prn|aux|nul|com\d|lpt\d) *\.', re.I)
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".tga")
 FONTS = (".ttf", ".otf", ".ttc")
 _A = {"scene": "a scene", "effect": "an effect", "transition": "a transition"}
@@ -158,6 +160,12 @@ def stem(name: str) -> str:
     """A file's library name."""
     file = name.replace("\\", "/").rpartition("/")[2]
     return file.rpartition(".")[0] or file
+
+
+def check_file_name(name: str) -> None:
+    """For a new file, with its ending, that a message asks for."""
+    if _UNSAFE.search(name) or len(name.encode(errors="replace")) > 200:
+        raise Problem(f'"{name[:80]}" cannot be a file\'s name on every system. Rename it.')
 
 
 def is_extra(path: str) -> bool:

@@ -17,6 +17,7 @@ from tests.rig.gl import isf, write
 from tests.rig.jack import jack_server
 from tests.rig.live import playing
 from tests.rig.screen import laptop, plug_in, unplug
+from tests.rig.wait import until
 
 KNOB = {"NAME": "level", "TYPE": "float", "DEFAULT": 0.5}
 TRAIL = [{"TARGET": "last", "PERSISTENT": True}]
@@ -31,6 +32,14 @@ def scene(number, version=0):
     if number % 3:
         return isf(f"gl_FragColor = {color};", KNOB)
     return isf(f"gl_FragColor = mix(IMG_THIS_PIXEL(last), {color}, .1);", KNOB, PASSES=TRAIL)
+
+
+def controller():
+    """JACK can refuse a client while another one is leaving."""
+    try:
+        return rtmidi.MidiOut(rtmidi.API_UNIX_JACK, "nanoKONTROL2")
+    except rtmidi.SystemError:
+        return None
 
 
 def sample(show):
@@ -68,7 +77,7 @@ def soak(folder, seconds, changes, scenes):
                 write(folder, {"show.toml": SHOW.replace("0.7", f"{choose.uniform(0.5, 0.9):.2f}")})
             if change % 40 == 0:
                 plug_in(display, "640x480")
-                knobs = rtmidi.MidiOut(rtmidi.API_UNIX_JACK, "nanoKONTROL2")
+                knobs = until(controller, "JACK to take a client")
                 knobs.open_virtual_port("out")
             elif change % 40 == 20:
                 unplug(display)

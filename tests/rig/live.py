@@ -105,7 +105,7 @@ def playing(*arguments, **options):
         yield show
         assert "Traceback" not in show.log
     except BaseException:
-        print(show.log)
+        print(show.log[-6000:])
         raise
     finally:
         show.kill()

@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 from msgspec import msgpack
@@ -26,6 +27,7 @@ from vitrail.problem import Problem
 from vitrail.show import fields, looks
 from vitrail.show.board import Board
 from vitrail.show.history import IN_A_LOOK
+from vitrail.show.library import Library
 from vitrail.show.model import Cue, Launch, Show
 from vitrail.show.reading import SETTINGS, Document
 from vitrail.show.units import listed
@@ -58,6 +60,9 @@ class State(msgspec.Struct):
     sets: tuple[str, ...]
     current_cue: int
     now: float = 0.0
+    # Users' states must open in every later release: a change to `Show` that breaks the one in
+    # tests/live/stored needs a new version here, and a migration.
+    version: Literal[1] = 1
 
 
 class _Bulk(msgspec.Struct):
@@ -257,6 +262,7 @@ class Autosave:
         library.folders = list(dict.fromkeys((*library.folders, *places)))
         for look in (show, *(cue.look for cue in bulk.cues)):
             _relink(look)
+            _relocate(look, library)
         looks.fit_values(Board(show, library, lambda: state.now))
         file = Path(os.fsdecode(state.file)) if state.file else None
         text = bulk.text.decode("utf-8", "surrogateescape")
@@ -269,6 +275,14 @@ def _relink(look: Show) -> None:
     for layer in look.layers:
         scene = layer.scene and listed(layer, layer.scene.name, layer.scene.path)
         layer.launches = [Launch(scene)] if scene else []
+
+
+def _relocate(look: Show, library: Library) -> None:
+    """An upgrade moves the bundled shaders."""
+    for unit in look.units(listed=True):
+        with suppress(Problem):
+            if not Path(unit.path).exists():
+                unit.path = library.locate(unit.name, None)
 
 
 def _is_unedited(file: ShowFile) -> bool:

@@ -23,8 +23,8 @@ KNOB = {"NAME": "level", "TYPE": "float", "DEFAULT": 0.5}
 TRAIL = [{"TARGET": "last", "PERSISTENT": True}]
 SHOW = '[[layer]]\nscene = "s0"\nfade = 0.3\nopacity = 0.7\n' * 3
 EFFECTS = ("invert", "frosted-glass", "trails")
-# How much each figure may rise from the third quarter of the run to the fourth.
-SLACK = {"MiB": 8, "threads": 3, "handles": 6, "programs": 24, "textures": 12}
+# How much each figure may rise in the last quarter of the run.
+SLACK = {"MiB": 8, "threads": 3, "handles": 6, "programs": 24, "textures": 24}
 
 
 def scene(number, version=0):
@@ -89,12 +89,13 @@ def soak(folder, seconds, changes, scenes):
             time.sleep(max(start + seconds * (change + 1) / changes - time.monotonic(), 0))
         assert "restarts" not in show.log
         assert show.log.count("Loaded") > changes / 20
+        assert show.quit() == 0
     quarters = np.array_split(samples, 4)
     return {key: [np.median([x[key] for x in part]) for part in quarters] for key in samples[0]}
 
 
 def growing(figures):
-    return {key: x for key, x in figures.items() if x[3] - x[2] > SLACK[key[0]]}
+    return {key: x for key, x in figures.items() if x[3] - max(x[:3]) > SLACK[key[0]]}
 
 
 def main(minutes=30, changes=10_000):

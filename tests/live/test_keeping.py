@@ -128,6 +128,7 @@ def test_new_save_as_and_open(show_file, home):
         assert (show.get("/layer/1/opacity"), show.get("/show/unsaved")) == (1, False)
         show.wait_for_log('encore.toml" --restore')
         show.send("/show/new")
+        show.wait_for("/show/name", "untitled")
         show.send("/layer/1/scene", "solid")
         show.send("/show/save")
         show.wait_for_log("untitled.toml")

@@ -67,6 +67,8 @@ def test_midi_moves_the_crossfader_and_osc_the_frosted_glass(display, tmp_path, 
         display.wait_for(BLUE)
         assert "127.0.0.1" in show.log
         assert "Hold Esc" in show.log
+        # A JACK client that is killed stalls its server.
+        assert show.quit() == 0
     faders.delete()
 
 

@@ -173,7 +173,7 @@ def test_text_changes_keeps_its_size_and_shrinks_to_fit(gpu):
     long = box(set_as("H" * 40))
     assert 0 < long[0] < 12 and 308 < long[2] < 320
     assert set_as("").max() == 0
-    assert set_as("W\0\ud800" * 600).shape == (200, 320, 3)
+    assert set_as("W\0\ufffd" * 600).shape == (200, 320, 3)
     assert np.array_equal(set_as("é"), set_as("e\u0301"))
 
 

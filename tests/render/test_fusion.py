@@ -110,7 +110,7 @@ def test_a_stack_is_split_at_sixteen_samplers(gpu, folder):
 
 
 def test_a_stack_is_split_at_the_smallest_uniform_block(gpu, folder):
-    colors = [{"NAME": f"c{n}", "TYPE": "color", "DEFAULT": [0.002, 0, 0, 0]} for n in range(200)]
+    colors = [{"NAME": f"c{n}", "TYPE": "color", "DEFAULT": [0.002, 0, 0, 0]} for n in range(130)]
     total = " + ".join(each["NAME"] for each in colors)
     write(
         folder,
@@ -124,7 +124,8 @@ def test_a_stack_is_split_at_the_smallest_uniform_block(gpu, folder):
     )
     offline = show(gpu, folder, f'[[layer]]\nscene = "scene0"\neffects = {["many"] * 8}')
     offline.draw(0)
-    assert max(draw.block[1] for draw in offline.renderer.plan.draws) <= 16384
+    blocks = [draw.block[1] for draw in offline.renderer.plan.draws]
+    assert max(blocks) <= 16384 < sum(blocks)
 
 
 def test_users_per_pixel_effects_and_short_scenes_share_one_pass(gpu, folder):

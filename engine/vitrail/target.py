@@ -11,7 +11,7 @@ from vitrail.glsl.load import SUFFIXES
 from vitrail.media.scenes import LOADERS as MEDIA_LOADERS
 from vitrail.problem import Problem
 from vitrail.show.board import Board
-from vitrail.show.library import Library, Loader, is_extra, stem
+from vitrail.show.library import Library, Loader, fold, is_extra, stem
 from vitrail.show.model import MAX_SCENES, Launch, Layer, Show, Unit
 from vitrail.show.reading import Document, read_show
 from vitrail.show.units import all_listed, listed, new_unit
@@ -73,7 +73,19 @@ def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
         library = library_for(path.parent, libraries)
         return open_shader(library, stem(path.name), str(library.base / path.name))
     library = library_for(Path.cwd(), libraries, own=False)
-    return open_shader(library, str(target), library.locate(str(target), None))
+    return open_shader(library, str(target), locate_typed(library, str(target)))
+
+
+def namesakes_here(name: str) -> list[str]:
+    """Files in the working folder, which a command takes only with their endings."""
+    found = (x for x in Path().glob("*.*") if x.suffix.lower() in (*LOADERS, ".toml"))
+    return sorted(x.name for x in found if fold(x.stem) == fold(name))
+
+
+def locate_typed(library: Library, name: str) -> str:
+    if library.lacks(name) and (here := namesakes_here(name)):
+        raise Problem(f'"{name}" is not in the library. For the file here, write "{here[0]}".')
+    return library.locate(name, None)
 
 
 def _playing(layer: Layer, scene: Unit) -> Layer:

@@ -25,7 +25,11 @@ def read_text(path: Path) -> str:
         # Bytes of a legacy encoding are carried through, so that a save keeps such comments.
         return path.read_bytes().decode("utf-8-sig", "surrogateescape")
     except OSError as error:
-        raise Problem(f"cannot read it: {error.strerror}.", path) from None
+        mend = ""
+        if isinstance(error, FileNotFoundError):
+            near = (x.name for x in path.parent.glob("*.toml") if suggest(path.stem, [x.stem]))
+            mend = suggest(path.name, near)
+        raise Problem(f"cannot read it: {error.strerror}.{mend}", path) from None
 
 
 def parse(text: str, path: Path) -> "Table":
@@ -46,6 +50,8 @@ def parse(text: str, path: Path) -> "Table":
             mend = " Delete the ``` lines that were copied with it."
         elif "\\" in written:
             mend = " Write paths with / or inside 'single quotes'."
+        elif "declaration" in cause:
+            mend = " A heading looks like [master] or [[layer]], on a line of its own."
         elif "overwrite" in cause or "twice" in cause:
             mend = " A key is given twice, or a [[table]] lacks its second pair of brackets."
         raise Problem(f"not valid TOML: {cause}.{mend}", path, line) from None

@@ -1,6 +1,7 @@
 """`vitrail list`: what the library holds, and one entry's parameters."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -8,12 +9,13 @@ from typing import Any, get_args
 import click
 
 from vitrail.cli import options
+from vitrail.glsl.load import SUFFIXES
 from vitrail.glsl.shader import Role, Shader
 from vitrail.param import Param, Value
 from vitrail.problem import Problem
 from vitrail.show.fields import DISSOLVE
 from vitrail.show.library import Library, stem
-from vitrail.target import library_for
+from vitrail.target import library_for, locate_typed, namesakes_here
 
 Entry = dict[str, Any]
 
@@ -34,16 +36,26 @@ _BUILT_IN: Entry = {
 @options.libraries
 @click.option("--json", "as_json", is_flag=True, help="Prints one JSON object a line.")
 def command(name: str | None, libraries: Sequence[Path], as_json: bool) -> None:
-    """Lists the scenes, effects and transitions, or the parameters of NAME (a name or a file)."""
+    """Lists the scenes, effects and transitions, or the parameters of NAME (a name or a file).
+
+    Given a show or its folder, it lists all that this show can name.
+    """
     library = library_for(Path.cwd(), libraries, own=False)
+    if name and name.lower().endswith(".toml"):
+        library, name = library_for(Path(name).parent, libraries), None
+    elif name and os.path.isdir(name):  # noqa: PTH112 (Path's raises on an overlong name)
+        library, name = library_for(Path(name), libraries), None
     if name is None:
         found = [_entry(library, path) for paths in library.index.values() for path in paths]
         entries = sorted([*found, _BUILT_IN], key=lambda entry: entry["name"].casefold())
     elif name.casefold() == DISSOLVE:
         entries = [_BUILT_IN]
     else:
-        path = str(Path(name).resolve()) if Path(name).is_file() else library.locate(name, None)
+        path = str(Path(name).resolve()) if Path(name).is_file() else locate_typed(library, name)
         entries = [_described(path, library.load(path))]
+        for file in namesakes_here(name):
+            if Path(file).suffix.lower() in SUFFIXES and not Path(file).samefile(path):
+                click.echo(f'For the file of that name here, write "{file}".', err=True)
 
     if as_json:
         click.echo("\n".join(map(json.dumps, entries)))

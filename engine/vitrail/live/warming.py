@@ -106,6 +106,8 @@ class Warming:
         self._has_begun = False
         for load in self._passed.values():
             self._send(load)
+        # Not left to `run`, which may be in the middle of a long job.
+        self._begin_if_whole()
         self.wake()
 
     def stage_loaded(self, loaded: Loaded) -> None:
@@ -144,12 +146,9 @@ class Warming:
     async def run(self) -> None:
         while True:
             self._work.clear()
-            in_play = (unit.path for unit in self._board.show.units())
-            if path := next(iter(self._asked), None) or self._first_cold(in_play):
+            self._begin_if_whole()
+            if path := next(iter(self._asked), None) or self._cold_in_play():
                 await self._try(path)
-            elif not self._has_begun:
-                self._has_begun = True
-                self._send(Begin())
             elif waiting := self._fused or self._steps:
                 job = Warm([waiting.popleft()], lasting=waiting is self._steps)
                 self._send(await self._prober.warm(job))
@@ -160,6 +159,14 @@ class Warming:
                 # A flood of changes must not make the desk list the show for each.
                 if not self._asked:
                     await asyncio.sleep(0.02)
+
+    def _cold_in_play(self) -> str | None:
+        return self._first_cold(unit.path for unit in self._board.show.units())
+
+    def _begin_if_whole(self) -> None:
+        if not self._has_begun and not self._cold_in_play():
+            self._has_begun = True
+            self._send(Begin())
 
     def _named(self) -> list[str]:
         """What the show names, most urgent first, as far as the budget goes."""

@@ -51,9 +51,9 @@ def test_midi_moves_the_crossfader_and_osc_the_frosted_glass(display, tmp_path, 
         for value in values:
             faders.send_message([0xB0, 7, value])
 
-    with playing(
-        tmp_path / "show.toml", "--mapping", tmp_path / "desk.toml", env=display.env
-    ) as show:
+    # So few frames that the governor never lowers the resolution, however busy the machine.
+    options = ("--mapping", tmp_path / "desk.toml", "--fps", "4")
+    with playing(tmp_path / "show.toml", *options, env=display.env) as show:
         display.wait_for(RED, (241, 0, 480, 270))
         assert display.shows(BLACK, (0, 0, 239, 270))
         show.wait_for_log("Faders")

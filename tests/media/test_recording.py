@@ -29,7 +29,7 @@ from tests.rig.netns import isolated
 from tests.rig.wait import until
 from vitrail import folders
 from vitrail.cli import main
-from vitrail.media import recorder
+from vitrail.media import outlet, recorder
 from vitrail.media.outlet import Heard, Recording
 from vitrail.problem import Problem
 from vitrail.render.capture import Capture
@@ -157,6 +157,14 @@ def test_a_stuck_encoder_costs_counted_frames_and_no_wait(rig):
     numbers = [number_in(each) for each in decode(path)]
     assert 20 < rig.status["/status/record/dropped"] == 40 - len(numbers)
     assert frame_times(path) * 30 == pytest.approx(numbers, abs=0.01)
+
+
+def test_an_encoder_that_never_finishes_is_ended(rig, monkeypatch):
+    monkeypatch.setattr(outlet, "FINISHING_S", 0.1)
+    rig.start(patches())
+    os.kill(rig.feed.outlet.process.pid, signal.SIGSTOP)
+    until(lambda: rig.frame(patches(), {}) or rig.status["/status/record/error"], "its end")
+    assert rig.feed.outlet.process.returncode == -signal.SIGKILL
 
 
 def test_a_disk_that_refuses_ends_only_the_recording(rig, caplog):

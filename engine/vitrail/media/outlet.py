@@ -5,7 +5,6 @@ stage that is killed, to finish its file.
 """
 
 import contextlib
-import pickle
 import subprocess
 import threading
 from collections.abc import Callable
@@ -13,13 +12,15 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
-from vitrail import processes
+from vitrail import pipes
 from vitrail.problem import Problem
 from vitrail.show.sound import Samples
 
-_COMMAND = processes.command("vitrail.media.outlet_worker")
+_COMMAND = pipes.command("vitrail.media.outlet_worker")
 # Half a minute of sound, or more. Past it, the process has hung.
 _MAX_WAITING = 4000
+# Time to encode all that it has read ahead. One that is killed still leaves a file that plays.
+FINISHING_S = 60.0
 
 
 class Recording(NamedTuple):
@@ -73,6 +74,7 @@ class Outlet:
 
     def finish(self) -> None:
         self._queue.put(None)
+        threading.Thread(target=self.join, args=[FINISHING_S], daemon=True).start()
 
     def join(self, timeout_s: float) -> None:
         self._thread.join(timeout_s)
@@ -82,43 +84,26 @@ class Outlet:
 
     def _run(self) -> None:
         try:
-            process = self.process = subprocess.Popen(
-                _COMMAND,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                pipesize=2**20,
-                **processes.APART,
-            )
+            process = self.process = subprocess.Popen(_COMMAND, pipesize=2**20, **pipes.PIPED)
         except OSError as error:
             self.problem = Problem(f"its process cannot start: {error.strerror}.")
             return
-        assert process.stdin
+        assert process.stdin and process.stdout
+        words = pipes.words(process.stdout)  # its name, and a Problem if it gives up
         with contextlib.suppress(OSError), process.stdin as pipe:
-            pipe.write(pickle.dumps(self.orders))
+            pipe.write(pipes.pack(self.orders))
             pipe.flush()
-            if self._listen():
+            if isinstance(first := next(words, None), str):
+                self.name = first
                 while item := self._queue.get():
                     message, rgba, done = item
-                    pipe.write(pickle.dumps(message))
+                    pipe.write(pipes.pack(message))
                     pipe.write(rgba or b"")
                     pipe.flush()
                     done()
-        if not self.problem:
-            self._listen()
+            else:
+                self.problem = first
         with process:
+            self.problem = self.problem or next(words, None)
             if process.wait() and not self.problem:
                 self.problem = Problem("its process has crashed.", self.name)
-
-    def _listen(self) -> bool:
-        """The process says its name at the start, and a Problem if it gives up."""
-        assert self.process and self.process.stdout
-        try:
-            word = pickle.load(self.process.stdout)
-        except (EOFError, pickle.UnpicklingError):
-            return False
-        if isinstance(word, Problem):
-            self.problem = word
-        else:
-            self.name = word
-        return not self.problem

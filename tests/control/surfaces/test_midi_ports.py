@@ -1,6 +1,5 @@
 """Cables and processes that come and go."""
 
-import json
 import logging
 import os
 import signal
@@ -128,7 +127,16 @@ def test_a_device_keeps_its_name_across_plugs(api, names, device):
 def test_hardware_that_alsa_and_jack_both_list_is_opened_once():
     listed = ports.Ports(lambda: None)
     jack = ["a2j:MIDI Mix [20] (capture): MIDI 1", "system:midi_capture_1", "ardour:out"]
-    listed.hear("jack", json.dumps([jack, [], []]))
+    listed.hear("jack", [jack, [], []])
     assert len(listed.inputs) == 3
-    listed.hear("alsa", json.dumps([["MIDI Mix:MIDI 1 20:0"], [], []]))
+    listed.hear("alsa", [["MIDI Mix:MIDI 1 20:0"], [], []])
     assert {port.name for port in listed.inputs} == {"ardour:out", "MIDI Mix:MIDI 1 20:0"}
+
+
+def test_a_fault_with_one_message_leaves_the_controller_playing(jack, open_desk, caplog):
+    desk = open_desk(FLASH)
+    desk.surfaces.on_clock = lambda *_: 1 / 0
+    pad = desk.plug("Pad")
+    pad.send([0xFA])
+    desk.play(pad, note(1))
+    assert desk.get("/master/blackout") and "ZeroDivisionError" in caplog.text

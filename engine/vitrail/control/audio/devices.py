@@ -138,4 +138,6 @@ def _sounddevice() -> Any:
         import sounddevice
     except OSError:
         raise Problem("audio needs PortAudio. On Debian, install libportaudio2.") from None
+    except Exception as error:  # its PortAudioError, which cannot be named until it is imported
+        raise Problem(f"the sound system does not start: {error}.") from None
     return sounddevice

@@ -1,7 +1,6 @@
 """The live audio input: choosing it, and keeping it through losses."""
 
 import asyncio
-import contextlib
 import logging
 import os
 import time
@@ -9,8 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from vitrail import pipes
 from vitrail.control.audio.levels import gain_of
-from vitrail.control.audio.process import DEFAULT, Listener, Orders, Report, choose, input_names
+from vitrail.control.audio.process import DEFAULT, WORKER, Orders, Report, choose, input_names
+from vitrail.control.helper import Helper
 from vitrail.param import text, trigger
 from vitrail.problem import Problem
 from vitrail.show import fields
@@ -42,10 +43,10 @@ class LiveInput:
         # Only the file from the command line can be chosen, and only by its name.
         self._file: Path | None = None
         self.name = OFF
-        self.listener: Listener | None = None
+        self.listener: Helper | None = None
         self._request: str | None = None  # a name to look for; empty to list the inputs only
         self._sound: Sound | None = None  # the last one heard, until it has faded
-        self._heard_at = self._give_up_at = self._retry_at = 0.0
+        self._heard_at = 0.0
         self._state = OFF
         self._report(Sound())
         scan = trigger("Looks for audio inputs, and lists them as the choices of /audio/input.")
@@ -54,15 +55,19 @@ class LiveInput:
         self._set_state(OFF)
 
     async def run(self) -> None:
-        looking = asyncio.create_task(self._look())
-        try:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._look())
+            name, listening = OFF, None
             while True:
-                self._keep_listening()
+                self._switch(str(self._board.show.values.get(_KEPT.key, self.name)))
+                if name != self.name:
+                    name, self.listener = self.name, None
+                    if listening:
+                        listening.cancel()
+                    self._set_state(OFF)
+                    listening = None if name == OFF else tasks.create_task(self._listen(name))
                 self._meter()
                 await asyncio.sleep(_TICK_S)
-        finally:
-            looking.cancel()
-            self._stop()
 
     def start_with(self, wanted: str) -> None:
         """A device or a file. If it raises a Problem and still runs, it keeps trying that one."""
@@ -119,67 +124,44 @@ class LiveInput:
 
     def _switch(self, name: str) -> None:
         if name != self.name:
-            self._stop()
-            self.name, self._retry_at = name, 0.0
-            self._set_state(OFF)
+            self.name = name
             self._board.store(_KEPT, name)
 
-    def _keep_listening(self) -> None:
-        now = time.perf_counter()
-        self._switch(str(self._board.show.values.get(_KEPT.key, self.name)))
-        if self.listener and now > self._give_up_at:
-            self._lose(Problem(f'the audio input "{self.name}" does not answer.'))
-        if self.name == OFF or now < self._retry_at:
-            return
-        source = self._file if self._file and self._file.name == self.name else self.name
-        orders = Orders(source, gain_of(self._board.show.values), self._wants_samples())
-        if self.listener is None:
-            self._start(orders)
-        elif now < self._heard_at + _LATE_S:  # one that does not read must not fill the pipe
-            self.listener.order(orders)
+    async def _listen(self, name: str) -> None:
+        source = self._file if self._file and self._file.name == name else name
+        while True:
+            async with Helper(pipes.command(WORKER)) as self.listener:
+                problem = await self._relay(self.listener, source)
+                is_news = self._state != "lost"
+                if is_news:
+                    log.warning("No sound, but still trying: %s", problem)
+                    self._set_state("lost")
+            await asyncio.sleep(0 if is_news else _RETRY_S)
 
-    def _start(self, orders: Orders) -> None:
-        loop = asyncio.get_running_loop()
-
-        def take(word: Report | Problem) -> None:
-            if listener is not self.listener:
-                return
-            if isinstance(word, Problem):
-                self._lose(word)
-            else:
-                self._hear(word)
-
-        def deliver(word: Report | Problem) -> None:
-            with contextlib.suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(take, word)
-
-        self._give_up_at = time.perf_counter() + _STARTING_S
+    async def _relay(self, listener: Helper, source: str | Path) -> Problem:
+        """Passes orders down and reports up, and returns what has ended that."""
+        listener.send(sent := self._orders(source))
         try:
-            listener = self.listener = Listener(orders, deliver)
-        except OSError as error:
-            self._lose(Problem(f"listening cannot start: {error.strerror}."))
+            async with asyncio.timeout(_STARTING_S) as patience:
+                async for report in listener:
+                    patience.reschedule(asyncio.get_running_loop().time() + _HUNG_S)
+                    self._hear(report)
+                    if (orders := self._orders(source)) != sent:
+                        listener.send(sent := orders)
+        except TimeoutError:
+            return Problem(f'the audio input "{self.name}" does not answer.')
+        return listener.problem or Problem("the audio input has stopped.")
+
+    def _orders(self, source: str | Path) -> Orders:
+        return Orders(source, gain_of(self._board.show.values), self._wants_samples())
 
     def _hear(self, report: Report) -> None:
         self._heard_at = time.perf_counter()
-        self._give_up_at = self._heard_at + _HUNG_S
         self._sound = report.sound or self._sound
         if self._state != "listening":
             log.info('Listening to "%s".', self.name)
             self._set_state("listening")
         self._on_report(report)
-
-    def _lose(self, problem: Problem) -> None:
-        self._stop()
-        if self._state == "lost":
-            self._retry_at = time.perf_counter() + _RETRY_S
-        else:
-            log.warning("No sound, but still trying: %s", problem)
-            self._set_state("lost")
-
-    def _stop(self) -> None:
-        if self.listener:
-            self.listener.stop()
-            self.listener = None
 
     def _set_state(self, state: str) -> None:
         self._state = state

@@ -1,27 +1,24 @@
 """Keeps every MIDI input open, with the output that its lights need, as cables come and go."""
 
 import asyncio
-import contextlib
 import logging
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
 
+from vitrail.control.helper import Helper
 from vitrail.control.mapping.learning import Learner
 from vitrail.control.mapping.model import MIDI_KINDS, Mapping
 from vitrail.control.mapping.player import Player
 from vitrail.control.mapping.shelf import Shelf
 from vitrail.control.midi.controller import Controller, OnClock
-from vitrail.control.midi.ports import Port, Ports, nearest_output
-from vitrail.control.midi.worker import RECORD
-from vitrail.control.midi.workers import Worker
+from vitrail.control.midi.ports import RESTART_S, WORKER, Port, Ports, nearest_output
 from vitrail.control.traffic import Traffic
 from vitrail.show.board import Board
 
 log = logging.getLogger(__name__)
 
 MAX_INPUTS = 32
-_RESTART_S = 0.5
 
 
 @dataclass
@@ -131,53 +128,42 @@ class Hub:
             link.writing = self._start(self._write(output, link)) if output else None
 
     async def _read(self, port: Port, link: _Link) -> None:
-        unread = b""
-
-        def on_bytes(data: bytes) -> None:
-            nonlocal unread
-            data = unread + data
-            whole = len(data) - len(data) % RECORD.size
-            unread = data[whole:]
-            for arrived, length, message in RECORD.iter_unpack(data[:whole]):
-                if length:
-                    link.controller.receive(message[:length], arrived)
-
-        def on_open() -> None:
-            link.is_open = True
-            self._announce(port, link.controller)
-            self.update()
-
+        controller = link.controller
         while True:
-            await self._work(Worker(self._opening(port, on_open), on_bytes), "read", port)
-            unread, link.is_open = b"", False
-            link.controller.player.release()
-            link.controller.player.positions.clear()
+            async with _worker("read", port) as reader:
+                if await self._opens(reader, port):
+                    link.is_open = True
+                    self._announce(port, controller)
+                    self.update()
+                    async for data, arrived in reader:
+                        try:
+                            controller.receive(data, arrived)
+                        except Exception:
+                            log.exception("MIDI: %s met a fault. The show goes on.", data.hex(" "))
+            link.is_open = False
+            controller.player.release()
+            controller.player.positions.clear()
             self.update()
-            await asyncio.sleep(_RESTART_S)
+            await asyncio.sleep(RESTART_S)
 
     async def _write(self, port: Port, link: _Link) -> None:
-        def send(messages: list[bytes]) -> None:
-            worker.write(" ".join(message.hex() for message in messages))
-
         while True:
-            worker = Worker(self._opening(port, lambda: link.controller.attach(send)))
-            await self._work(worker, "write", port)
+            async with _worker("write", port) as writer:
+                if await self._opens(writer, port):
+                    link.controller.attach(writer.send)
+                    await anext(writer, None)  # it has no more to say until it ends
             link.controller.attach(None)
-            await asyncio.sleep(_RESTART_S)
+            await asyncio.sleep(RESTART_S)
 
-    async def _work(self, worker: Worker, role: str, port: Port) -> None:
-        with contextlib.suppress(OSError):
-            await worker.run(role, port.api, port.name, str(port.twin))
-
-    def _opening(self, port: Port, on_open: Callable[[], None]) -> Callable[[str], None]:
-        def on_line(failure: str) -> None:
-            if failure:
-                mend = "If another program has it, close that; Vitrail keeps trying."
-                self._tell(f"MIDI: cannot open {port.device} ({failure.rstrip('.')}). {mend}")
-            else:
-                on_open()
-
-        return on_line
+    async def _opens(self, worker: Helper, port: Port) -> bool:
+        async for failure in worker:
+            if not failure:
+                return True
+            mend = "If another program has it, close that; Vitrail keeps trying."
+            self._tell(f"MIDI: cannot open {port.device} ({failure.rstrip('.')}). {mend}")
+        if worker.problem:
+            self._tell(f"MIDI: cannot open {port.device}: {worker.problem}")
+        return False
 
     def _announce(self, port: Port, controller: Controller) -> None:
         name = port.device
@@ -212,6 +198,10 @@ class Hub:
         if message not in self._told:
             self._told.add(message)
             log.log(level, message)
+
+
+def _worker(role: str, port: Port) -> Helper:
+    return Helper([*WORKER, role, port.api, port.name, str(port.twin)])
 
 
 def _names(player: Player) -> str:

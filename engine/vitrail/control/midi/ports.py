@@ -2,21 +2,21 @@
 
 import asyncio
 import contextlib
-import json
 import re
+import sys
 from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
-from functools import partial
-from sys import platform
 from typing import NamedTuple
 
-from vitrail.control.midi.worker import CLIENT
-from vitrail.control.midi.workers import Worker
+from vitrail.control.helper import Helper
+from vitrail.control.midi import worker
 
-APIS = {"darwin": ("core",), "win32": ("winmm",)}.get(platform, ("alsa", "jack"))
+APIS = {"darwin": ("core",), "win32": ("winmm",)}.get(sys.platform, ("alsa", "jack"))
 # JACK's copies of ALSA's ports. Listening to both would play every message twice.
 _BRIDGED = re.compile(r"a2j:|Midi-Bridge:|alsa_midi:|system_midi:|system:midi_")
-_RESTART_S = 0.5
+RESTART_S = 0.5
+# As a file, which spares it this package's imports. -P keeps this folder off the path.
+WORKER = (sys.executable, "-P", worker.__file__)
 
 
 class Port(NamedTuple):
@@ -55,9 +55,9 @@ class Ports:
             for api in APIS:
                 group.create_task(self._watch(api))
 
-    def hear(self, api: str, line: str) -> None:
-        """Takes one line from a scanning worker."""
-        self._listed[api] = listed = json.loads(line)
+    def hear(self, api: str, listed: list[list[str]] | None) -> None:
+        """Takes one word from a scanning worker."""
+        self._listed[api] = listed
         known = {port.name for port in (*self.inputs, *self.outputs)}
         for name in known.intersection(listed[2] if listed else ()):
             self._lives[api, name] = self._lives.get((api, name), 0) + 1
@@ -67,19 +67,20 @@ class Ports:
         self._on_change()
 
     async def _watch(self, api: str) -> None:
-        pause_s = _RESTART_S
+        pause_s = RESTART_S
         while True:
-            with contextlib.suppress(OSError):
-                await Worker(partial(self.hear, api)).run("scan", api)
+            async with Helper([*WORKER, "scan", api]) as scanner:
+                async for listed in scanner:
+                    self.hear(api, listed)
             # One that never got as far as a list will hardly do better at once.
-            pause_s = _RESTART_S if self._listed.get(api) else min(pause_s * 2, 30)
-            self.hear(api, "null")
+            pause_s = RESTART_S if self._listed.get(api) else min(pause_s * 2, 30)
+            self.hear(api, None)
             await asyncio.sleep(pause_s)
 
     def _ports(self, side: int) -> list[Port]:
         ports = []
         for api, listed in self._listed.items():
-            names = [name for name in (listed[side] if listed else []) if CLIENT not in name]
+            names = [x for x in (listed[side] if listed else []) if worker.CLIENT not in x]
             if api == "jack" and self._listed.get("alsa"):
                 names = [name for name in names if not _BRIDGED.match(name)]
             for place, name in enumerate(names):

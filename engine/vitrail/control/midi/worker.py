@@ -5,37 +5,31 @@ message. It can deadlock on closing, spins when a JACK server dies, and prints t
 none of that reaches the desk or another controller, and arrival times are exact. macOS also tells
 only a process's main thread about new ports.
 
-Every role ends when its stdin closes. This file imports little, to start quickly.
+This file imports little, to start quickly.
 """
 
 import contextlib
 import ctypes
 import faulthandler
-import json
 import os
-import queue
 import re
 import signal
-import struct
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
-from vitrail.processes import take_pipes
+from vitrail import pipes
 
 CLIENT = "Vitrail link"
-# After its first empty line, a reader writes these: arrival time, length, and three bytes.
-RECORD = struct.Struct("<dB3s")
 SCAN_S = 0.1  # shorter than any USB device takes to come back
 _RETRY_S = 0.5
 _STUCK_S = 5.0
 _BURST = 16  # small controllers drop lights that arrive in one long run
 _JACK_NO_START_SERVER, _JACK_INPUT, _JACK_OUTPUT = 1, 1, 2
 
-_ended = threading.Event()
-_answers: BinaryIO
+_parent: pipes.Parent
 
 
 def steady_name(api: str, name: str) -> str:
@@ -53,14 +47,6 @@ def _watched() -> Iterator[None]:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _send(data: bytes) -> None:
-    os.write(_answers.fileno(), data)
-
-
-def _say(line: str) -> None:
-    _send(line.encode(errors="replace") + b"\n")
-
-
 def _client(api: str, is_input: bool) -> Any:
     import rtmidi
 
@@ -75,11 +61,11 @@ def _names(api: str, client: Any) -> list[str]:
 
 
 def scan(api: str) -> None:
-    """Says `null` if there is no such MIDI system, then a line of JSON whenever ports change."""
+    """Says None if there is no such MIDI system, then what `_report` does."""
     if api == "jack":
         _scan_jack()
         return
-    clients = _wait_for(lambda: [_client(api, True), _client(api, False)], "null", 2.0)
+    clients = _wait_for(lambda: [_client(api, True), _client(api, False)], lambda _: None, 2.0)
     _report(lambda: [*(_names(api, client) for client in clients), []])
 
 
@@ -114,7 +100,7 @@ def _scan_jack() -> None:
         gone = [left.pop() for _ in range(len(left))]
         return [names(_JACK_OUTPUT), names(_JACK_INPUT), gone]
 
-    client = _wait_for(connect, "null", _RETRY_S)
+    client = _wait_for(connect, lambda _: None)
     on_port = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_int, ctypes.c_void_p)(unregistered)
     on_death = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: os._exit(1))
     with _watched():
@@ -129,23 +115,26 @@ def _scan_jack() -> None:
 
 
 def _report(look: Callable[[], list[list[str]]]) -> None:
-    """`look` gives the inputs, the outputs, and the names that were away since the last look."""
+    """Says the inputs, the outputs, and the names that were away since the last look."""
     import rtmidi
 
     said = None
     while True:
         # A port may go while the list is being read.
         with contextlib.suppress(rtmidi.InvalidPortError):
-            inputs, outputs, gone = look()
+            with _watched():
+                inputs, outputs, gone = look()
             if gone or said != (inputs, outputs):
-                _say(json.dumps([inputs, outputs, gone]))
+                _parent.say([inputs, outputs, gone])
                 said = inputs, outputs
-        if _ended.wait(SCAN_S):
+        if _parent.has_left.wait(SCAN_S):
             return
 
 
-def _wait_for(attempt: Callable[[], Any], excuse: str, retry_s: float) -> Any:
-    """Tries until it works. The first failure is said, as `excuse` or in its own words."""
+def _wait_for(
+    attempt: Callable[[], Any], excuse: Callable[[str], object] = str, retry_s: float = _RETRY_S
+) -> Any:
+    """Tries until it works. The first failure is said, as `excuse` puts it."""
     import rtmidi
 
     said = False
@@ -155,27 +144,29 @@ def _wait_for(attempt: Callable[[], Any], excuse: str, retry_s: float) -> Any:
                 return attempt()
         except (OSError, rtmidi.RtMidiError) as error:
             if not said:
-                _say(excuse or " ".join(str(error).split()) or "it failed")
+                _parent.say(excuse(" ".join(str(error).split()) or "it failed"))
             said = True
-        if _ended.wait(retry_s):
+        if _parent.has_left.wait(retry_s):
             raise SystemExit
 
 
 def _open(api: str, client: Any, name: str, twin: int) -> None:
+    """Says why it has to wait, if it does, and then an empty word."""
+
     def attempt() -> None:
         places = [place for place, each in enumerate(_names(api, client)) if each == name]
         if twin >= len(places):
             raise SystemExit  # it has gone again, which is no news
         client.open_port(places[twin], "port")
 
-    _wait_for(attempt, "", _RETRY_S)
-    _say("")
+    _wait_for(attempt)
+    _parent.say("")
 
 
 @contextlib.contextmanager
 def _own_client(api: str, is_input: bool) -> Iterator[Any]:
     """A JACK client that leaves without a word stalls the server's other clients."""
-    client = _wait_for(lambda: _client(api, is_input), "", _RETRY_S)
+    client = _wait_for(lambda: _client(api, is_input))
     try:
         yield client
     finally:
@@ -188,60 +179,46 @@ def _own_client(api: str, is_input: bool) -> Iterator[Any]:
 
 
 def read(api: str, name: str, twin: int) -> None:
+    """Says each message, with the time of its arrival."""
     opened = False
 
     def forward(event: tuple[list[int], float], _: object) -> None:
         if opened:
-            _send(RECORD.pack(time.perf_counter(), len(event[0]), bytes(event[0])))
+            _parent.say((bytes(event[0]), time.perf_counter()))
 
     with _own_client(api, True) as client:
         client.ignore_types(sysex=True, timing=False, active_sense=True)
         client.set_callback(forward)
         _open(api, client, name, twin)
         opened = True
-        _ended.wait()
+        _parent.has_left.wait()
 
 
-def write(api: str, name: str, twin: int, lines: Iterator[bytes]) -> None:
-    """Each line holds messages in hex."""
+def write(api: str, name: str, twin: int) -> None:
+    """Each order is a list of messages."""
     with _own_client(api, False) as client:
         _open(api, client, name, twin)
-        for line in lines:
-            messages = line.decode().split()
+        for messages in iter(_parent.orders.get, None):
             for start in range(0, len(messages), _BURST):
                 with _watched():
                     for message in messages[start : start + _BURST]:
-                        client.send_message(bytes.fromhex(message))
+                        client.send_message(message)
                 time.sleep(0.002)
 
 
-def main(role: str, api: str, name: str = "", twin: str = "0") -> None:
-    global _answers
-    source, _answers = take_pipes()
-    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-
-    def end() -> None:
-        lines.put(b"")
-        _ended.set()
-        faulthandler.dump_traceback_later(_STUCK_S, exit=True)
-
-    def follow_stdin() -> None:
-        for line in source:
-            lines.put(line)
-        end()
-
-    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=end).start())
-    threading.Thread(target=follow_stdin, daemon=True).start()
-    try:
-        if role == "scan":
-            scan(api)
-        elif role == "read":
-            read(api, name, int(twin))
-        else:
-            write(api, name, int(twin), iter(lines.get, b""))
-    finally:
-        os._exit(0)
+def main(parent: pipes.Parent) -> None:
+    global _parent
+    _parent, (role, api, *port) = parent, sys.argv[1:]
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=parent.leave).start())
+    parent.follow()
+    if role == "scan":
+        scan(api)
+    else:
+        (read if role == "read" else write)(api, port[0], int(port[1]))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        pipes.serve(main)
+    finally:
+        os._exit(0)  # python-rtmidi would free a deleted client again

@@ -1,10 +1,13 @@
 """Pictures, text and cameras, and any of them as an input or a mask."""
 
+import errno
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
+import av
 import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageOps
@@ -237,6 +240,30 @@ def test_a_camera_is_waited_for_shared_and_reconnects(gpu, tmp_path, monkeypatch
         until(lambda: "has stopped" in caplog.text)
         assert shows(color)
     live.renderer.release()
+
+
+def test_a_camera_that_falls_silent_is_opened_again(monkeypatch, caplog):
+    """An unplugged one on macOS only ever says that it has nothing yet."""
+    opened = []
+
+    def decode(video):
+        raise av.BlockingIOError(errno.EAGAIN, "not yet")
+
+    silent = SimpleNamespace(flags=0, decode=decode, close=lambda: None)
+    monkeypatch.setattr(camera.Capturing, "_open", lambda _, x: opened.append(x) or silent)
+    monkeypatch.setattr(camera, "devices", lambda: [camera.Device("Webcam", "0:none")])
+    monkeypatch.setattr(camera, "RETRY_S", 0.02)
+    monkeypatch.setattr(camera, "_SILENT_S", 0.05)
+    with closing(camera.Capturing("", "640x480")):
+        until(lambda: len(opened) > 1, "another try")
+    assert "Webcam has stopped" in caplog.text
+
+
+def test_the_systems_that_hold_the_gil_list_their_cameras_in_another_process(monkeypatch):
+    monkeypatch.setattr(camera, "_SYSTEM", "dshow")
+    monkeypatch.delattr(av, "enumerate_input_devices")
+    with pytest.raises(Problem, match="no such input format: 'dshow'"):
+        camera.devices()
 
 
 def test_a_render_opens_no_camera_and_can_mirror_the_stand_in(gpu, monkeypatch):

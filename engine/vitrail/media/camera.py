@@ -3,11 +3,13 @@
 import logging
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from vitrail import pipes
 from vitrail.media.sources import Frame
 from vitrail.problem import Problem, suggest
 
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-RETRY_S = 1.0
+RETRY_S = 1.0 if sys.platform == "linux" else 3.0  # elsewhere each look starts a process
 _SILENT_S = 3.0  # a device that sends nothing for this long is opened again
 _SYSTEM = {"darwin": "avfoundation", "win32": "dshow"}.get(sys.platform, "v4l2")
 _LINUX_DEVICES = Path("/sys/class/video4linux")
@@ -34,21 +36,29 @@ def devices() -> list[Device]:
         nodes = sorted(_LINUX_DEVICES.glob("video*"), key=lambda x: (len(x.name), x.name))
         first = (node for node in nodes if (node / "index").read_text().strip() == "0")
         return [Device((x / "name").read_text().strip(), f"/dev/{x.name}") for x in first]
-    import av
-
-    return [
-        Device(x.description, f"video={x.name}" if _SYSTEM == "dshow" else f"{x.name}:none")
-        for x in av.enumerate_input_devices(_SYSTEM)
-        if "video" in x.media_types and not x.description.startswith("Capture screen")
-    ]
+    # In a process of its own, since PyAV holds the GIL for as long as the system takes.
+    if (found := pipes.ask(__name__, _SYSTEM)) is None:
+        raise Problem("the system does not list its cameras.")
+    return [Device(*each) for each in found]
 
 
-def names() -> list[str]:
+def _enumerated(system: str) -> list[tuple[str, str]]:
     import av
 
     try:
+        return [
+            (x.description, f"video={x.name}" if system == "dshow" else f"{x.name}:none")
+            for x in av.enumerate_input_devices(system)
+            if "video" in x.media_types and not x.description.startswith("Capture screen")
+        ]
+    except av.FFmpegError as error:
+        raise Problem(f"the system does not list its cameras: {error.strerror}.") from None
+
+
+def names() -> list[str]:
+    try:
         return [f"{place}  {device.name}" for place, device in enumerate(devices(), 1)]
-    except (OSError, av.FFmpegError) as error:
+    except OSError as error:
         raise Problem(f"the system does not list its cameras: {error.strerror}.") from None
 
 
@@ -110,7 +120,9 @@ class Capturing:
                     del self._by_device[device]
             if trouble and trouble != said:
                 log.warning("Camera: %s Waiting for it.", said := trouble)
-            self._closed.wait(RETRY_S)
+            # While another reads the device, there is nothing to look for.
+            while not self._closed.wait(RETRY_S) and device in self._by_device:
+                pass
 
     def _frames(self, device: Device) -> Iterator[Frame]:
         import av
@@ -120,13 +132,17 @@ class Capturing:
 
         reformatter = VideoReformatter()
         with closing(self._open(device)) as container:
-            while not self._closed.is_set():
+            # Neither avfoundation nor dshow heeds a timeout, and the first never reports a loss.
+            container.flags |= av.container.Flags.non_block.value
+            heard_at = time.monotonic()
+            while not self._closed.is_set() and time.monotonic() < heard_at + _SILENT_S:
                 try:
                     for frame in container.decode(video=0):
+                        heard_at = time.monotonic()
                         yield Frame((packed(reformatter.reformat(frame, format="rgba")),))
                     return
                 except (av.BlockingIOError, av.InvalidDataError):  # nothing yet, or a torn frame
-                    self._closed.wait(0.002)
+                    time.sleep(0.002)
 
     def _open(self, device: Device) -> "InputContainer":
         import av
@@ -146,3 +162,7 @@ class Capturing:
             except av.FFmpegError:
                 continue
         return attempt({})
+
+
+if __name__ == "__main__":
+    pipes.answer(lambda: _enumerated(sys.argv[1]))

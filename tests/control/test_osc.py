@@ -5,12 +5,13 @@ import random
 import socket
 import subprocess
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from tests.rig.osc import App, Bare, bundle, message
 from tests.rig.wait import free_port, until
-from vitrail.control.osc import OscServer
+from vitrail.control.osc import OscServer, server
 from vitrail.control.traffic import Traffic
 from vitrail.problem import Problem
 from vitrail.settings import Settings
@@ -297,3 +298,18 @@ def test_a_busy_port_is_named(desk):
     second = OscServer(desk.board, Settings(osc_port=desk.osc.port), Traffic())
     with pytest.raises(Problem, match=f"UDP port {desk.osc.port} is busy.*--osc-port"):
         asyncio.run(second.start())
+
+
+def test_on_windows_feedback_to_a_closed_app_does_not_stop_the_input(tmp_path, monkeypatch):
+    """Its loop hands the bounce over as a packet from nobody."""
+    monkeypatch.setattr(server, "sys", SimpleNamespace(platform="win32"))
+    desk, bounces = Bare(tmp_path), [(b"", None)] * 3
+    receive = desk.loop.sock_recvfrom
+
+    async def bouncing(*arguments):
+        return bounces.pop() if bounces else await receive(*arguments)
+
+    desk.loop.sock_recvfrom = bouncing
+    with desk:
+        desk.send(message("/layer/1/opacity", "f", 0.25))
+        assert opacities(desk) == [0.25, 1, 1]

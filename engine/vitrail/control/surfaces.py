@@ -14,6 +14,7 @@ from vitrail.control.mapping.player import Player
 from vitrail.control.mapping.shelf import Shelf
 from vitrail.control.midi.controller import OnClock
 from vitrail.control.midi.hub import Hub
+from vitrail.control.osc.packet import Message
 from vitrail.control.traffic import Traffic
 from vitrail.param import Value
 from vitrail.settings import Settings
@@ -50,6 +51,9 @@ class Surfaces:
     def key(self, name: str, down: bool) -> None:
         self._keys.key(name, down)
 
+    def release_keys(self) -> None:
+        self._keys.release()
+
     def key_help(self) -> list[str]:
         return self._keys.help()
 
@@ -65,7 +69,7 @@ class Surfaces:
         if outcome is None:
             return False
         self._app_is_here = True
-        self._traffic.add(source, _Said(address, args), outcome)
+        self._traffic.add(source, Message(address, list(args)), outcome)
         return True
 
     def osc_feedback(self) -> Iterator[tuple[str, Value]]:
@@ -141,17 +145,6 @@ class Surfaces:
         }
         about = "JSON: for each address, where along its range a knob waits to take it over."
         board.report("/status/takeover", json.dumps(waiting), about)
-
-
-class _Said:
-    __slots__ = ("_address", "_args")
-
-    def __init__(self, address: str, args: Sequence[object]) -> None:
-        self._address, self._args = address, args
-
-    def __str__(self) -> str:
-        words = (f"{each:.4g}" if isinstance(each, float) else str(each) for each in self._args)
-        return " ".join([self._address, *words])[:200]
 
 
 def _plain_address(board: Board, control: Control, written: str) -> str:

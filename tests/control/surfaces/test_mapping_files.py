@@ -195,3 +195,11 @@ def test_a_held_key_goes_on_and_a_modifier_may_be_let_go_first(open_desk):
     stopped = desk.get("/master/crossfader")
     desk.wait(0.1)
     assert desk.get("/master/crossfader") == stopped
+
+
+def test_keys_are_let_go_when_their_window_dies(open_desk):
+    desk = open_desk(KEY.format("shift+x", "/master/freeze") + 'mode = "hold"')
+    desk.surfaces.key("shift+x", True)
+    assert desk.get("/master/freeze")
+    desk.surfaces.release_keys()
+    assert not desk.get("/master/freeze")

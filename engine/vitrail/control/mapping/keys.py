@@ -48,6 +48,11 @@ class Keys:
             message = f"key {name}" if down else f"key {name} up"
             self._traffic.add("keyboard", message, "not mapped" if outcome is None else outcome)
 
+    def release(self) -> None:
+        """For when the window has gone, and will report no release."""
+        for name in list(self._down.values()):
+            self.key(name, False)
+
     def help(self) -> list[str]:
         """What the keys in force do, packed into a few lines."""
         keys_by_help: dict[str, list[str]] = {}

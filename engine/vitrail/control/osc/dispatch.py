@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from vitrail.control.osc import packet
+from vitrail.control.osc.feedback import Feedback
 from vitrail.control.osc.packet import Message
 from vitrail.control.osc.pattern import Patterns, is_pattern
 from vitrail.control.osc.peer import Peer
@@ -30,13 +31,19 @@ Foreign = Callable[[str, list[Any], str], bool]
 
 
 class Dispatcher:
-    def __init__(self, board: Board, traffic: Traffic, foreign: Foreign) -> None:
+    def __init__(
+        self,
+        board: Board,
+        traffic: Traffic,
+        patterns: Patterns,
+        feedback: Feedback,
+        foreign: Foreign,
+    ) -> None:
         self._board = board
         self._traffic = traffic
+        self._patterns = patterns
+        self._feedback = feedback
         self._foreign = foreign
-        self.patterns = Patterns(board)
-        # Sees each message first, and tells whether that was the end of it.
-        self.intercept: Callable[[Message, Peer], bool] = lambda message, peer: False
         self.counts = {"messages": 0, "refused": 0, "malformed": 0, "strangers": 0}
         self._waiting: list[tuple[float, int, Message, Peer]] = []
         self._order = itertools.count()
@@ -93,7 +100,10 @@ class Dispatcher:
         """Tells whether the message went straight to an address."""
         address, args, _ = message
         try:
-            if self.intercept(message, peer) or self._foreign(address, args, peer.name):
+            if subscribed := self._feedback.hear(message, peer):
+                self._traffic.add(peer.name, message, subscribed)
+                return True
+            if self._foreign(address, args, peer.name):
                 return True
             if is_pattern(address):
                 self._apply_pattern(message, peer)
@@ -117,7 +127,7 @@ class Dispatcher:
         return ""
 
     def _apply_pattern(self, message: Message, peer: Peer) -> None:
-        addresses = self.patterns.expand(message.address)
+        addresses = self._patterns.expand(message.address)
         done, problem = 0, Problem(f"{message.address} matches nothing that can be set.")
         deadline = time.perf_counter() + MAX_SEARCH_S
         # A removal renumbers what comes after it.

@@ -49,15 +49,16 @@ class Feedback:
         patterns: Patterns,
         foreign: ForeignFeedback,
         send: Callable[[bytes, Place], None],
+        is_own: Callable[[Place], bool],
     ) -> None:
         self._board = board
         self._mirror = mirror
         self._patterns = patterns
         self._foreign = foreign
         self._send = send
+        self._is_own = is_own
         self._listeners: dict[Place, Listener] = {}
         self._fixed: set[Place] = set()
-        self.is_own: Callable[[Place], bool] = lambda place: False
 
     async def add_fixed(self, host: str, port: int) -> None:
         place = ((await addresses_of(host))[0], port)
@@ -98,7 +99,7 @@ class Feedback:
         return f"feedback goes to port {place[1]}"
 
     def _add(self, listener: Listener) -> None:
-        if self.is_own(listener.place):
+        if self._is_own(listener.place):
             port = listener.place[1]
             raise Problem(f"feedback to port {port} would come back to Vitrail. Name the app's.")
         self._listeners.pop(listener.place, None)

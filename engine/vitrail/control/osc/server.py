@@ -10,8 +10,8 @@ import time
 from vitrail.control.osc.dispatch import Dispatcher, Foreign
 from vitrail.control.osc.feedback import Feedback, ForeignFeedback, Place
 from vitrail.control.osc.mirror import Mirror
-from vitrail.control.osc.packet import Message
-from vitrail.control.osc.peer import Peer, Senders, is_local, listen, own_addresses, peer_at
+from vitrail.control.osc.pattern import Patterns
+from vitrail.control.osc.peer import Senders, is_local, listen, own_addresses, peer_at
 from vitrail.control.traffic import Traffic
 from vitrail.problem import Problem
 from vitrail.settings import Settings, host_and_port
@@ -43,18 +43,17 @@ class OscServer:
     ) -> None:
         self._board = board
         self._settings = settings
-        self._traffic = traffic
         self._sockets: list[socket.socket] = []
         self._fixed = [host_and_port(entry) for entry in settings.feedback]
         self.port = settings.osc_port
         self.addresses: list[str] = []  # where other machines reach this one
         self.senders = Senders(settings)
         self.mirror = Mirror(board)
-        self.dispatcher = Dispatcher(board, traffic, foreign)
-        self.dispatcher.intercept = self._intercept
-        patterns = self.dispatcher.patterns
-        self._feedback = Feedback(board, self.mirror, patterns, foreign_feedback, self._send)
-        self._feedback.is_own = self._is_own
+        patterns = Patterns(board)
+        self._feedback = Feedback(
+            board, self.mirror, patterns, foreign_feedback, self._send, self._is_own
+        )
+        self.dispatcher = Dispatcher(board, traffic, patterns, self._feedback, foreign)
 
     async def start(self) -> None:
         settings = self._settings
@@ -103,11 +102,12 @@ class OscServer:
         loop = asyncio.get_running_loop()
         if sys.platform == "win32":  # its loop cannot watch a socket
             while True:
-                # Windows reports here that feedback found no listener.
+                # Feedback that found no listener bounces as an error, or a packet from nobody.
                 with contextlib.suppress(OSError):
                     data, place = await loop.sock_recvfrom(source, _MAX_PACKET)
-                    self._take(data, place[0], place[1])
-                    self._drain(source)
+                    if place:
+                        self._take(data, place[0], place[1])
+                self._drain(source)
                 await asyncio.sleep(0)
         loop.add_reader(source, self._drain, source)
         try:
@@ -134,11 +134,6 @@ class OscServer:
             self.dispatcher.receive(data, peer)
         except Exception:
             log.exception("OSC: a packet from %s met a fault in Vitrail. The show goes on.", host)
-
-    def _intercept(self, message: Message, peer: Peer) -> bool:
-        if outcome := self._feedback.hear(message, peer):
-            self._traffic.add(peer.name, message, outcome)
-        return bool(outcome)
 
     def _is_own(self, place: Place) -> bool:
         host, port = place

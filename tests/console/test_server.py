@@ -2,23 +2,29 @@
 
 import asyncio
 import http.client
+import io
 import socket
+from types import SimpleNamespace
 from urllib.parse import quote
 
 import aiohttp
 import pytest
+from PIL import Image
 
 from tests.rig.gl import flat, write
 from tests.rig.live import playing
+from tests.rig.osc import Bare
 from tests.rig.wait import until
 
 HOLD = '[[control]]\nkey = "h"\nto = "/master/freeze"\nmode = "hold"\n'
+COLORS = {"red": (1.0, 0.0, 0.0), "green": (0.0, 1.0, 0.0), "blue": (0.0, 0.0, 1.0)}
 
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("root")
     files = {"secret.fs": flat(1.0, 1.0, 1.0), "hold.toml": HOLD}
+    files |= {f"gig/{name}.fs": flat(*color) for name, color in COLORS.items()}
     write(root, files | {"gig/show.toml": '[[layer]]\nscene = "solid"\n'})
     return root
 
@@ -121,3 +127,39 @@ def test_what_is_not_http_leaves_no_traceback(show):
         stray.sendall(b"GET / HTTP/1.1\r\nno colon here\r\n\r\n")
         assert b" 400 " in stray.recv(100)
     assert "Traceback" not in show.log
+
+
+def test_a_preview_is_never_named_before_it_is_shown(show):
+    colors = COLORS | {"b": (1, 1, 1), "invert": (0, 0, 0)}
+
+    async def talk(connect):
+        async with connect("preview/private") as feed:
+            subject = ""
+            for name in (*COLORS, "invert", "red"):
+                show.send("/preview", name)
+                while subject != name:
+                    message = await feed.receive()
+                    if message.type == aiohttp.WSMsgType.TEXT:
+                        subject, message = message.json(), await feed.receive()
+                    pixel = Image.open(io.BytesIO(message.data)).getpixel((9, 9))
+                    assert [x / 255 for x in pixel] == pytest.approx(colors[subject], abs=0.05)
+                    await feed.send_str("")
+
+    show.send("/layer/1/opacity", 1.0)
+    show.wait_for("/layer/1/opacity", 1)
+    with_sockets(show, talk)
+
+
+def test_a_client_that_gives_up_early_does_not_close_the_port(tmp_path):
+    """Windows reports one as a failure to accept."""
+    desk, failures = Bare(tmp_path), [ConnectionResetError()] * 2
+    accept = desk.loop.sock_accept
+
+    async def flaky(listener):
+        if failures:
+            raise failures.pop()
+        return await accept(listener)
+
+    desk.loop.sock_accept = flaky
+    with desk:
+        assert request(SimpleNamespace(http_port=desk.web.port), "/?HOST_INFO")[0] == 200

@@ -61,11 +61,23 @@ async def serve(desk: Desk, door: Door, journal: Journal, sockets: list[socket.s
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
     await runner.setup()
     try:
-        for each in sockets:
-            await web.SockSite(runner, each.dup()).start()
-        await asyncio.get_running_loop().create_future()
+        assert runner.server
+        async with asyncio.TaskGroup() as tasks:
+            for each in sockets:
+                tasks.create_task(_accept(each, runner.server))
     finally:
         await runner.cleanup()
+
+
+async def _accept(listener: socket.socket, server: web.Server) -> None:
+    """On Windows, asyncio's own server closes the port for good if one client gives up early."""
+    loop = asyncio.get_running_loop()
+    while True:
+        try:
+            connection, _ = await loop.sock_accept(listener)
+            await loop.connect_accepted_socket(server, connection)
+        except OSError:
+            await asyncio.sleep(0.05)
 
 
 def _guard(door: Door) -> Middleware:

@@ -12,8 +12,8 @@ from vitrail.show.board import Board
 
 
 class Previews(Protocol):
-    async def frame(self, kind: str) -> bytes:
-        """The next JPEG of the "output" or the "private" picture. None is made unasked."""
+    async def frame(self, kind: str) -> tuple[str, bytes]:
+        """The next "output" or "private" picture: what it is of, and its JPEG."""
 
 
 class Catalogue(Protocol):

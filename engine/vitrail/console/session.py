@@ -80,12 +80,18 @@ async def controls(desk: Desk, journal: Journal, request: web.Request) -> web.We
 
 
 async def preview(desk: Desk, request: web.Request) -> web.WebSocketResponse:
-    """A picture, and then another each time the client says that it has shown the last."""
+    """A picture, and then another each time the client says that it has shown the last.
+
+    Text says what the pictures after it are of.
+    """
     shown = asyncio.Event()
 
     async def speak(socket: web.WebSocketResponse) -> None:
+        told = ""
         while True:
-            picture = await desk.previews.frame(request.match_info["kind"])
+            subject, picture = await desk.previews.frame(request.match_info["kind"])
+            if subject != told:
+                await socket.send_str(as_json(told := subject))
             shown.clear()
             await socket.send_bytes(picture)
             await shown.wait()

@@ -4,7 +4,6 @@ import asyncio
 import copy
 import io
 from collections.abc import Callable
-from contextlib import suppress
 
 from vitrail.live.messages import Preview, WantPreview
 from vitrail.param import Value, text
@@ -16,41 +15,38 @@ from vitrail.show.model import MASTER, Launch, Layer, Show
 from vitrail.show.units import listed, new_unit
 from vitrail.target import open_shader
 
-_PATIENCE_S = 2
-
 
 class Previews:
     def __init__(self, board: Board, send: Callable[[object], None]) -> None:
         self._board, self._send = board, send
         self._choice = ""
-        self._sent: object = None
-        self._waiting: dict[bool, asyncio.Future[Preview]] = {}
+        self._sent: object = None  # all that the stage's private show was made from
+        self._subject = ""  # what that show is of
+        self._waiting: dict[bool, asyncio.Future[tuple[str, Preview]]] = {}
         about = "What the private preview shows: `a`, `b`, `/layer/N` or a library name. "
         param = text("", f"{about}With none, the side that is faded out.")
         board.tree.add("/preview", Control(param, act=self._choose, read=lambda: self._choice))
 
-    async def frame(self, kind: str) -> bytes:
-        """The next JPEG of "output" or "private"."""
+    async def frame(self, kind: str) -> tuple[str, bytes]:
+        """The next "output" or "private" picture: what it is of, and its JPEG."""
         private = kind == "private"
-        while True:
-            if private not in self._waiting:
-                self._waiting[private] = asyncio.get_running_loop().create_future()
-                self._send(WantPreview(private, self._changed_show() if private else None))
-            try:
-                preview = await asyncio.wait_for(
-                    asyncio.shield(self._waiting[private]), _PATIENCE_S
-                )
-                return await asyncio.to_thread(_jpeg, preview)
-            except TimeoutError:
-                self.stage_joined()
+        if private not in self._waiting:
+            self._waiting[private] = asyncio.get_running_loop().create_future()
+            self._ask(private)
+        subject, preview = await asyncio.shield(self._waiting[private])
+        return subject, await asyncio.to_thread(_jpeg, preview)
 
     def arrived(self, preview: Preview) -> None:
         if waiting := self._waiting.pop(preview.private, None):
-            waiting.set_result(preview)
+            waiting.set_result((self._subject if preview.private else "", preview))
 
     def stage_joined(self) -> None:
-        self._sent = None
-        self._waiting.clear()
+        self._sent, self._subject = None, ""
+        for private in self._waiting:
+            self._ask(private)
+
+    def _ask(self, private: bool) -> None:
+        self._send(WantPreview(private, self._changed_show() if private else None))
 
     def _choose(self, choice: str) -> None:
         if choice.casefold() not in ("", "a", "b") and not choice.startswith("/layer/"):
@@ -60,34 +56,36 @@ class Previews:
         self._choice = choice
 
     def _changed_show(self) -> Show | None:
-        board = self._board
-        state = (
-            self._choice,
-            board.tree.revision,
-            dict(board.show.values),
-            dict(board.show.clocks),
-        )
+        """Until the stage has its shaders, the last one stays, under its own name."""
+        live = self._board.show
+        state = (self._choice, self._board.tree.revision, dict(live.values), dict(live.clocks))
         if state == self._sent:
             return None
-        self._sent = state
-        show = Show()
-        with suppress(Problem):
-            show = self._show()
-            for unit in show.units():
-                board.is_ready(unit.path)
+        crossfader = live.values.get(f"{MASTER}/crossfader", 0.0)
+        faded_out = "b" if isinstance(crossfader, float) and crossfader < 0.5 else "a"
+        subject = self._choice or faded_out
+        try:
+            show = self._show(subject, crossfader)
+        except Problem:
+            show = Show()
+        if [unit for unit in show.units() if self._is_arriving(unit.path)]:
+            return None
+        self._sent, self._subject = state, subject
         return show
 
-    def _show(self) -> Show:
-        board, choice = self._board, self._choice.casefold()
+    def _is_arriving(self, path: str) -> bool:
+        try:
+            return not self._board.is_ready(path)
+        except Problem:
+            return False
+
+    def _show(self, subject: str, crossfader: Value) -> Show:
+        board, choice = self._board, subject.casefold()
         show = copy.copy(board.show)
         show.values = {key: x for key, x in show.values.items() if key.rpartition("/")[0] != MASTER}
         show.glides, show.master = {}, copy.copy(show.master)
-        crossfader = board.show.values.get(f"{MASTER}/crossfader", 0.0)
-        if choice in ("", "a", "b"):
-            shows_b = choice == "b" or (
-                not choice and isinstance(crossfader, float) and crossfader < 0.5
-            )
-            show.values[f"{MASTER}/crossfader"] = float(shows_b)
+        if choice in ("a", "b"):
+            show.values[f"{MASTER}/crossfader"] = float(choice == "b")
             return show
         if choice.startswith("/layer/"):
             chosen = board.tree.layer(choice.removeprefix("/layer/"))
@@ -102,7 +100,7 @@ class Previews:
                 show.values |= {f"{layer.key}/{name}": value for name, value in alone.items()}
             show.master.effects = []
             return show
-        path = board.library.find(self._choice, None)
+        path = board.library.find(subject, None)
         if board.library.load(path).role == "effect":
             effects = show.master.effects
             show.master.effects = [*effects, new_unit(f"{MASTER}/fx", stem(path), path, effects)]

@@ -95,6 +95,8 @@ function take(news) {
   for (const key of ["beat", "library", "keys"]) {
     if (key in news) put(key, news[key]);
   }
+  // A new connection brings the desk's latest lines again.
+  if (!get("online")) for (const key of ["traffic", "journal"]) put(key, []);
   for (const key of ["traffic", "journal"]) {
     if (news[key]) put(key, [...(get(key) ?? []), ...news[key]].slice(-KEPT_LINES));
   }

@@ -24,14 +24,13 @@ export function outputMonitor() {
 }
 
 /** With nothing chosen it is the side that is faded out, if the show has sides. */
-function previewed() {
-  const hasSides = () => layers().some((layer) => get(`${layer}/side`) !== "both");
-  return get("/preview") || (hasSides() ? (get("/master/crossfader") < 0.5 ? "b" : "a") : "");
-}
+const hasPreview = () =>
+  !!get("/preview") || layers().some((layer) => get(`${layer}/side`) !== "both");
 
+/** It names the picture that is there, which may not be the chosen one yet. */
 function caption() {
-  const what = previewed();
-  if (/^[ab]$/.test(what)) return `side ${what.toUpperCase()}`;
+  const what = (hasPreview() && get("ui:subject:private")) || "";
+  if (/^[ab]$/i.test(what)) return `side ${what.toUpperCase()}`;
   return what.startsWith("/layer/") ? layerName(what) : what;
 }
 
@@ -62,8 +61,8 @@ export function previewMonitor() {
     { "aria-label": "Preview" },
     h(
       ".glass",
-      {},
-      screen("private", () => !!previewed()),
+      { "aria-busy": () => !!get("/preview") && get("/preview") !== get("ui:subject:private") },
+      screen("private", hasPreview),
       h("h2.tag", {}, () => ["Preview", caption()].filter(Boolean).join(": ")),
       choices,
     ),
@@ -76,7 +75,7 @@ function screen(kind, isWanted) {
   const canvas = h("canvas", {
     role: "img",
     "aria-label": `The ${kind} picture. Dragging on it moves the pointer.`,
-    "data-empty": () => !isWanted(),
+    "data-empty": () => !isWanted() || get(`ui:subject:${kind}`) === undefined,
   });
   const context = canvas.getContext("bitmaprenderer");
   const seen = `ui:seen:${kind}`;
@@ -89,15 +88,19 @@ function screen(kind, isWanted) {
       socket.onclose = null;
       socket = socket.close();
     }
+    if (!isWanted()) put(`ui:subject:${kind}`, undefined);
     if (socket || !isWatched) return;
+    let subject = "";
     const mine = (socket = socketTo(`preview/${kind}`));
     mine.onmessage = async ({ data }) => {
+      if (typeof data === "string") return void (subject = JSON.parse(data));
       const picture = await createImageBitmap(data).catch(() => null);
       requestAnimationFrame(() => mine === socket && mine.send(""));
-      if (!picture) return;
+      if (!picture || mine !== socket) return;
       if (canvas.width !== picture.width) canvas.width = picture.width;
       if (canvas.height !== picture.height) canvas.height = picture.height;
       context.transferFromImageBitmap(picture);
+      put(`ui:subject:${kind}`, subject);
     };
     mine.onclose = () => {
       socket = null;

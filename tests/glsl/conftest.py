@@ -5,7 +5,7 @@ import pytest
 from tests.rig.gl import write
 from vitrail.check.shaders import staged
 from vitrail.glsl.load import load_shader
-from vitrail.glsl.program import source_of
+from vitrail.glsl.program import Source, source_of
 from vitrail.problem import Problem
 from vitrail.render.grouping import Fusion
 from vitrail.render.offline import compile_shader
@@ -64,7 +64,7 @@ def glslang(tmp_path):
     """The log of Khronos's own compiler, which is stricter than Mesa; "" if all is well."""
 
     def log(shader):
-        source = source_of(shader.passes[-1])
+        source = shader if isinstance(shader, Source) else source_of(shader.passes[-1])
         write(tmp_path, {"strict.vert": source.vertex, "strict.frag": source.fragment})
         command = ["glslangValidator", "strict.vert", "strict.frag"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)

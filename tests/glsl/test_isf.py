@@ -150,7 +150,6 @@ def test_a_vertex_shader_sees_the_inputs_and_feeds_varyings(load, colour, glslan
     shader = load(text.replace("void", "varying vec2 v[2]; void"), beside={"it.vs": vertex})
     assert colour(shader) == (0.4, 0, 0)
     assert glslang(shader) == ""
-    assert shader.inline is None
 
 
 def test_points(load, draw):

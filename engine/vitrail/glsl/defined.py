@@ -11,7 +11,7 @@ from vitrail.glsl.syntax import Function, Item, Struct, Variable, declarations
 from vitrail.glsl.tokens import is_name, names_in, words
 
 DISCARDED = "vt_discarded"
-_CONSTANT_WORDS = frozenset(
+CONSTANT_WORDS = frozenset(
     {"true", "false", "PASSINDEX", *VALUE_TYPES}
     | {name for name in FUNCTIONS if not name.startswith(("tex", "dFd", "fwidth", "noise"))}
 )
@@ -21,7 +21,7 @@ Structs = dict[str, Struct]
 def make_defined(items: list[Item], keep_discard: bool) -> tuple[list[Item], list[str]]:
     """The mended items, and the statements that must run before `main`."""
     structs = {item.name: item for item in items if isinstance(item, Struct)}
-    constants = {*_CONSTANT_WORDS, *structs}
+    constants = {*CONSTANT_WORDS, *structs}
     result: list[Item] = []
     start: list[str] = []
     for item in items:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from vitrail.glsl.shader import INLINE_PREFIX, PLACING_NUMBERS, Pass, Sampler, Uniform
+from vitrail.glsl.shader import INLINE_PREFIX, PLACING_NUMBERS, Inline, Pass, Sampler, Uniform
 from vitrail.param import Param
 
 PLANES = ("plane", "chroma")
@@ -57,7 +57,7 @@ _TYPES = {1: "float", 2: "vec2", 4: "vec4"}
 
 def shader_of(
     kind: str, params: Mapping[str, Param], constants: Iterable[Uniform] = ()
-) -> tuple[Pass, str]:
+) -> tuple[Pass, Inline]:
     """The pass, and its inline form. Clips of one kind differ only in uniforms, so they share
     their programs."""
     colors = "($bt709 > .5 ? $other : $colors)" if "bt709" in params else "$colors"
@@ -73,4 +73,4 @@ def shader_of(
     samplers = tuple(Sampler(x, "media", x, filter=how) for x in PLANES if f"${x}" in code)  # type: ignore[arg-type]
     main = "void main() { vt_color = run(vec4(0), vec4(0)); }\n"
     step = Pass(code.replace("$", "") + main, tuple(uniforms), samplers)
-    return step, code.replace("$", INLINE_PREFIX)
+    return step, Inline(code.replace("$", INLINE_PREFIX))

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from vitrail.glsl import blend
-from vitrail.glsl.program import Source, layout, source_of
-from vitrail.glsl.shader import INLINE_PREFIX, Pass, Sampler, Signal, Uniform
+from vitrail.glsl.program import COVER_FRAME, MAX_VARYING_FLOATS, Source, layout, source_of
+from vitrail.glsl.shader import INLINE_PREFIX, Inline, Pass, Sampler, Signal, Uniform
 
 Op = Literal[
     "fetch", "read", "black", "clear", "shader", "opaque", "mix", "blend", "mask", "output"
@@ -19,7 +19,7 @@ class Step(NamedTuple):
     op: Op
     inputs: tuple[int, ...] = ()
     mode: str = ""
-    code: str = ""  # a shader's inline form
+    code: Inline = Inline("")  # a shader's
     uniforms: tuple[Uniform, ...] = ()
     samplers: tuple[Sampler, ...] = ()
 
@@ -95,7 +95,9 @@ _AMOUNT = Uniform("amount", "float", ("amount",))
 def built_in(op: Op, inputs: tuple[int, ...] = (), mode: str = "") -> Step:
     expression = _EXPRESSIONS[op, mode]
     uniforms = (_AMOUNT,) if "{amount}" in expression else ()
-    return Step(op, inputs, mode, "", uniforms, (PICTURE,) if "{picture}" in expression else ())
+    return Step(
+        op, inputs, mode, Inline(""), uniforms, (PICTURE,) if "{picture}" in expression else ()
+    )
 
 
 def single_steps() -> list[tuple[Step, ...]]:
@@ -112,10 +114,14 @@ def single_steps() -> list[tuple[Step, ...]]:
 def fuse(steps: tuple[Step, ...]) -> Recipe:
     """The program writes the last step's colour."""
     functions, lines = [_HELPERS, blend.HELPERS], []
-    for index, step in enumerate(steps):
+    prepares, calls = [], [COVER_FRAME]
+    for index, (step, code) in enumerate(zip(steps, _quickest(steps), strict=True)):
         prefix, inputs = _prefix(index), [f"vt_c{n}" for n in step.inputs]
         if step.op == "shader":
-            functions.append(step.code.replace(INLINE_PREFIX, prefix))
+            functions.append(code.fragment.replace(INLINE_PREFIX, prefix))
+            if code.vertex:
+                prepares.append(code.vertex.replace(INLINE_PREFIX, prefix))
+                calls.append(f"{prefix}main();")
             first, second = [*inputs, "vec4(0)", "vec4(0)"][:2]
             value = f"vt_unit({prefix}run({first}, {second}))"
         else:
@@ -132,6 +138,7 @@ def fuse(steps: tuple[Step, ...]) -> Recipe:
         "\n".join([*functions, main]),
         tuple(replace(each, name=_prefix(n) + each.name) for n, each in uniforms),
         tuple(replace(each, name=_prefix(n) + each.name) for n, each in samplers),
+        "\n".join([*prepares, "void main() {", *calls, "}"]) if prepares else None,
     )
     words = zip((n for n, x in uniforms for _ in x.signals), layout(whole.uniforms), strict=True)
     return Recipe(
@@ -146,6 +153,16 @@ def alone(step: Pass) -> Recipe:
     """A shader's pass as it was written."""
     words = tuple((at, 0, signal, is_int) for at, signal, is_int in layout(step.uniforms))
     return Recipe(source_of(step), words, tuple((each.name, 0, each) for each in step.samplers))
+
+
+def _quickest(steps: tuple[Step, ...]) -> list[Inline]:
+    """Each step's code, hoisted for as long as there are varyings."""
+    room, chosen = MAX_VARYING_FLOATS - sum(step.code.varyings for step in steps), []
+    for step in steps:
+        hoisted = step.code.hoisted
+        chosen.append(hoisted if hoisted and hoisted.varyings <= room else step.code)
+        room -= chosen[-1].varyings - step.code.varyings
+    return chosen
 
 
 def _prefix(index: int) -> str:

@@ -3,40 +3,84 @@
 from dataclasses import replace
 
 from vitrail.glsl.dialect import FUNCTIONS
+from vitrail.glsl.hoist import hoist
 from vitrail.glsl.link import RUN, Linked
 from vitrail.glsl.own_pixel import SIZE_UNIFORM, read_by_argument
-from vitrail.glsl.shader import INLINE_PREFIX, Shader, Uniform
-from vitrail.glsl.syntax import Item, Struct, Variable, reachable
-from vitrail.glsl.tokens import like, write
+from vitrail.glsl.program import MAX_VARYING_FLOATS, varying_floats
+from vitrail.glsl.shader import INLINE_PREFIX, Inline, Pass, Shader, Uniform
+from vitrail.glsl.syntax import Function, Item, Struct, Variable, is_qualified, reachable
+from vitrail.glsl.tokens import is_written, like, write
 
+# A longer scene gains little from sharing a pass, and would make each fused program slow to load.
+MAX_SCENE_CHARS = 10_000
 _ARGUMENTS = {"input": "vt_first", "second": "vt_second"}
+_COVER_FRAME = "isf_vertShaderInit"
+_RUN = (
+    "vec4 @run(vec4 first, vec4 second) "
+    f"{{ @vt_first = first; @vt_second = second; return @{RUN}(); }}\n"
+).replace("@", INLINE_PREFIX)
 
 
 def with_inline(shader: Shader, linked: Linked) -> Shader:
     """`shader`, with `inline` and `per_pixel` set where that is safe."""
-    step = shader.passes[0]
-    if len(shader.passes) > 1 or shader.buffers or step.vertex:
+    step, vertex = shader.passes[0], linked.vertex
+    if len(shader.passes) > 1 or shader.buffers or step.points:
         return shader
     items = _needed(linked.items)
-    tokens = {token for item in items if not isinstance(item, Struct) for token in item.tokens()}
-    # Without its prefix a local struct's member, or an overload of a built-in, could clash.
-    if {"struct", "gl_FragDepth"} & tokens or any(item.name in FUNCTIONS for item in items):
+    if not _can_be_prefixed([*items, *vertex]) or (vertex and not _only_prepares(vertex, step)):
         return shader
     inputs = {s.name: _ARGUMENTS[s.source] for s in step.samplers if s.source in _ARGUMENTS}
-    own = read_by_argument(items, step, inputs) if shader.role != "scene" else None
+    is_plain_effect = shader.role != "scene" and not vertex
+    own = read_by_argument(items, step, inputs) if is_plain_effect else None
     if own is not None:
         items = _needed(own)
         if any(SIZE_UNIFORM in item.tokens() for item in items):
             size = Uniform(SIZE_UNIFORM, "vec2", ("width", "height"))
             step = replace(step, uniforms=(*step.uniforms, size))
     items = [Variable("vec4", name) for name in _ARGUMENTS.values()] + items
-    names = {item.name for item in items}
-    names |= {each.name for each in step.uniforms} | {each.name for each in step.samplers}
-    text = write(token for item in items for token in _item_tokens(item, names)) + (
-        "vec4 @run(vec4 first, vec4 second) "
-        f"{{ @vt_first = first; @vt_second = second; return @{RUN}(); }}\n"
-    ).replace("@", INLINE_PREFIX)
-    return replace(shader, passes=(step,), inline=text, per_pixel=own is not None)
+    inline = _written(step, items, vertex)
+    is_long = shader.role == "scene" and len(inline.fragment) > MAX_SCENE_CHARS
+    if is_long or inline.varyings > MAX_VARYING_FLOATS:
+        return shader
+    if not vertex and (stages := hoist(items, step)):
+        inline = replace(inline, hoisted=_written(step, *stages))
+    return replace(shader, passes=(step,), inline=inline, per_pixel=own is not None)
+
+
+def _can_be_prefixed(items: list[Item]) -> bool:
+    """Without its prefix a local struct's member, or an overload of a built-in, could clash."""
+    tokens = {token for item in items if not isinstance(item, Struct) for token in item.tokens()}
+    return not {"struct", "gl_FragDepth"} & tokens and not any(x.name in FUNCTIONS for x in items)
+
+
+def _only_prepares(vertex: list[Item], step: Pass) -> bool:
+    """Whether a vertex stage covers the frame as it is, and only hands values on."""
+    main = next(each for each in vertex if isinstance(each, Function) and each.name == "vt_main")
+    tokens = [token for each in vertex if each.name != _COVER_FRAME for token in each.tokens()]
+    moves = (is_written(tokens, n) for n, x in enumerate(tokens) if x in ("gl_Position", "vt_uv"))
+    sizes = (each.size[1:-1] for each in vertex if isinstance(each, Variable) and _is_passed(each))
+    return (
+        main.body[1:2] == [_COVER_FRAME]
+        and not any(moves)
+        and all("".join(size or "1").isdigit() for size in sizes)
+        and not any(each.name in tokens for each in step.samplers)
+    )
+
+
+def _is_passed(item: Item) -> bool:
+    return is_qualified(item, "out")
+
+
+def _written(step: Pass, fragment: list[Item], vertex: list[Item]) -> Inline:
+    given = {each.name for each in step.uniforms} | {each.name for each in step.samplers}
+
+    def text(items: list[Item]) -> str:
+        names = given | {item.name for item in items}
+        return write(token for item in items for token in _item_tokens(item, names))
+
+    passed = (each for each in vertex if isinstance(each, Variable) and _is_passed(each))
+    floats = sum(varying_floats(x.type, int("".join(x.size[1:-1]) or 0)) for x in passed)
+    return Inline(text(fragment) + _RUN, text(vertex) if vertex else "", floats)
 
 
 def _needed(items: list[Item]) -> list[Item]:

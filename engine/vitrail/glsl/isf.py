@@ -87,9 +87,8 @@ def _numbered(linked: Linked, index: int, target: str | None) -> Linked:
     step, line = linked.step, f"const int PASSINDEX = {index};"
     vertex = step.vertex and line + step.vertex
     step = replace(step, fragment=line + step.fragment, vertex=vertex, target=target)
-    return Linked(
-        step, [Variable("int", "PASSINDEX", ["const"], value=[str(index)]), *linked.items]
-    )
+    number = Variable("int", "PASSINDEX", ["const"], value=[str(index)])
+    return Linked(step, [number, *linked.items], linked.vertex and [number, *linked.vertex])
 
 
 def _name(header: Header, value: object, key: str) -> str:

@@ -38,6 +38,7 @@ _VARYINGS = {
 class Linked:
     step: Pass
     items: list[Item]  # of the fragment stage, ending with RUN
+    vertex: list[Item]  # if the file has that stage, ending with its `main`
 
     def into(self, target: str | None) -> "Linked":
         return replace(self, step=replace(self.step, target=target))
@@ -59,6 +60,7 @@ def link(
     tokens = [token for item in items for token in item.tokens()]
     step = Pass(write(tokens) + f"void main() {{ vt_color = {RUN}(); }}", points=points)
     free = names_in(tokens) - {item.name for item in items}
+    stage: list[Item] = []
     if vertex is not None:
         after = "vt_uv = gl_Position.xy / gl_Position.w * .5 + .5;" if points else ""
         size = "gl_PointSize = 1.;" if points else ""
@@ -68,7 +70,7 @@ def link(
         tokens = [token for item in stage for token in item.tokens()]
         step = replace(step, vertex=write(tokens))
         free |= names_in(tokens) - {item.name for item in stage}
-    return Linked(host.with_inputs(step, free), items)
+    return Linked(host.with_inputs(step, free), items, stage)
 
 
 def _run(items: list[Item], output: Item | None, points: str | None) -> Function:

@@ -5,22 +5,13 @@ the frame's size (SIZE). So may a variable that is declared once and never writt
 parameter that every call gives the same. Anything not understood is unknown, and proves nothing.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from vitrail.glsl.shader import Pass
-from vitrail.glsl.syntax import Function, Item, Variable, declarations, is_qualified
-from vitrail.glsl.tokens import (
-    arguments,
-    block_ends,
-    closing,
-    is_name,
-    is_written,
-    like,
-    place_of,
-    until,
-)
+from vitrail.glsl.syntax import Function, Item, Variable
+from vitrail.glsl.tokens import arguments, closing, like, place_of, until
+from vitrail.glsl.usage import Usage
 
 NORM, PIXEL, SIZE = "norm", "pixel", "size"
 SIZE_UNIFORM = "vt_size"  # stands in for the input's size, once there is no sampler to ask
@@ -40,23 +31,13 @@ _AXES = {"x": 0, "s": 0, "r": 0, "0": 0, "y": 1, "t": 1, "g": 1, "1": 1}
 
 
 @dataclass(slots=True)
-class _Use:
-    """What one function does with its names."""
-
-    # Each declaration, and whether every use of the name in the function means it.
-    declared: dict[str, list[tuple[Variable, bool]]] = field(default_factory=dict)
-    writes: Counter[str] = field(default_factory=Counter)  # an `out` argument counts twice
-    settled: dict[str, str | None] = field(default_factory=dict)
-
-
-@dataclass(slots=True)
 class _Facts:
     """A fact is one of the three, "norm:0" for its x alone, or "norm+" for a longer vector."""
 
     inputs: Mapping[str, str]
     known: dict[str, str]  # of global names
-    uses: dict[int, _Use] = field(default_factory=dict)
-    calls: dict[str, list[tuple[Function, list[list[str]]]]] = field(default_factory=dict)
+    usage: Usage
+    settled: dict[tuple[int, str], str | None] = field(default_factory=dict)  # of local names
 
     def of(self, tokens: list[str], within: Function) -> str | None:
         if len(tokens) == 1:
@@ -95,58 +76,28 @@ class _Facts:
         return whole if name == "vec2" else "index" if whole == PIXEL else None
 
     def _of_name(self, name: str, within: Function) -> str | None:
-        use = self.uses[id(within)]
+        use, key = self.usage.of(within), (id(within), name)
         if name not in use.declared:
             return self.known.get(name)
-        if name not in use.settled:
-            use.settled[name] = None
+        if key not in self.settled:
+            self.settled[key] = None
             (variable, lasting), *others = use.declared[name]
             # Before its declaration and after its block, the name would be the global's.
             if not others and not variable.size and (lasting or name not in self.known):
-                use.settled[name] = _typed(self._of_local(variable, within), variable)
-        return use.settled[name]
+                self.settled[key] = _typed(self._of_local(variable, within), variable)
+        return self.settled[key]
 
     def _of_local(self, variable: Variable, within: Function) -> str | None:
-        writes = self.uses[id(within)].writes[variable.name]
+        writes = self.usage.of(within).writes[variable.name]
         position = next((i for i, p in enumerate(within.parameters) if p is variable), None)
         if position is None:
             return self.of(variable.value, within) if writes == 1 else None
         facts = {
             self.of(given[position], caller)
-            for caller, given in self.calls.get(within.name, ())
+            for caller, given in self.usage.calls.get(within.name, ())
             if len(given) == len(within.parameters)
         }
         return facts.pop() if len(facts) == 1 and not writes else None
-
-
-def _survey(functions: list[Function], inputs: Mapping[str, str]) -> _Facts:
-    facts = _Facts(inputs, {"vt_uv": NORM, "gl_FragCoord": PIXEL + "+"})
-    outs: dict[str, set[int]] = {"modf": {1}}
-    for each in functions:
-        listed = enumerate(each.parameters)
-        outs.setdefault(each.name, set()).update(
-            i for i, p in listed if is_qualified(p, "out", "inout")
-        )
-    for function in functions:
-        body, use = function.body, facts.uses.setdefault(id(function), _Use())
-        first: dict[str, int] = {}
-        for index, token in enumerate(body):
-            first.setdefault(token, index)
-            if token in outs and body[index + 1] == "(":
-                given = arguments(body, index)
-                facts.calls.setdefault(token, []).append((function, given))
-                for position in outs[token].intersection(range(len(given))):
-                    use.writes.update(given[position] * 2)
-            elif is_name(token) and is_written(body, index):
-                use.writes[token] += 1
-        for variable in function.parameters:
-            use.declared.setdefault(variable.name, []).append((variable, True))
-        ends = block_ends(body)
-        for start, _, variables in declarations(body):
-            for variable in variables:
-                lasting = ends[start] == len(body) - 1 and first[variable.name] == start + 1
-                use.declared.setdefault(variable.name, []).append((variable, lasting))
-    return facts
 
 
 def _typed(fact: str | None, variable: Variable) -> str | None:
@@ -158,21 +109,21 @@ def read_by_argument(items: list[Item], step: Pass, inputs: Mapping[str, str]) -
 
     None unless every read is at the pixel's own place.
     """
-    functions = [item for item in items if isinstance(item, Function) and item.body]
-    if any(each.name.startswith("IMG_") and place_of(each.name) for each in functions):
+    usage = Usage(items)
+    if any(each.name.startswith("IMG_") and place_of(each.name) for each in usage.functions):
         return None  # the file's own might read anywhere
-    facts = _survey(functions, inputs)
+    facts = _Facts(inputs, {"vt_uv": NORM, "gl_FragCoord": PIXEL + "+"}, usage)
     for uniform in step.uniforms:
         signals = uniform.signals
         if any(isinstance(each, str) and each.partition(":")[2] in inputs for each in signals):
             return None
         sized = signals[:2] == ("width", "height")
         facts.known[uniform.name] = SIZE + "+" * (len(signals) > 2) if sized else ""
-    variables = [item for item in items if isinstance(item, Variable)]
-    facts.known |= {each.name: "" for each in variables}
-    if any(inputs.keys() & each.value for each in variables):
+    facts.known |= {each.name: "" for each in usage.variables}
+    if any(inputs.keys() & each.value for each in usage.variables):
         return None
-    _follow_globals(variables, functions[-1], facts)
+    for variable, value in usage.set_once():
+        facts.known[variable.name] = _typed(facts.of(value, usage.functions[-1]), variable) or ""
     result: list[Item] = []
     for item in items:
         if isinstance(item, Function) and inputs.keys() & item.tokens():
@@ -182,18 +133,6 @@ def read_by_argument(items: list[Item], step: Pass, inputs: Mapping[str, str]) -
             item = replace(item, body=body)
         result.append(item)
     return result
-
-
-def _follow_globals(variables: list[Variable], run: Function, facts: _Facts) -> None:
-    """Initialisers that are not constant have moved to the start of `run`, before all else."""
-    writes = Counter[str]()
-    for use in facts.uses.values():
-        writes.update(use.writes)
-    once = {v.name: v for v in variables if writes[v.name] == 1 and not v.value and not v.size}
-    for index, token in enumerate(run.body):
-        if token in once and run.body[index + 1] == "=":
-            fact = facts.of(run.body[index + 2 : until(run.body, index)], run)
-            facts.known[token] = _typed(fact, once[token]) or ""
 
 
 def _replace_reads(function: Function, facts: _Facts) -> list[str] | None:

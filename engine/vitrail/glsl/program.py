@@ -10,10 +10,9 @@ BLOCK = "vt_block"
 # What GL 3.3 promises, and macOS enforces.
 MAX_SAMPLERS = 16
 MAX_BLOCK_FLOATS = 16384 // 4
+MAX_VARYING_FLOATS = 60 - 4  # beside `vt_uv`
 
-_FRAME_VERTEX = (
-    "void main() { vt_uv = vt_position * .5 + .5; gl_Position = vec4(vt_position, 0, 1); }"
-)
+COVER_FRAME = "vt_uv = vt_position * .5 + .5; gl_Position = vec4(vt_position, 0, 1);"
 _SHAPE = re.compile(r"mat(?P<columns>\d)(?:x(?P<rows>\d))?|[ibu]?vec(?P<size>\d)")
 
 
@@ -27,7 +26,7 @@ class Source:
 
 def source_of(step: Pass) -> Source:
     declared = _declare(step.uniforms, step.samplers)
-    vertex = declared + step.vertex if step.vertex else _FRAME_VERTEX
+    vertex = declared + step.vertex if step.vertex else f"void main() {{ {COVER_FRAME} }}"
     return Source(
         f"#version 330 core\nin vec2 vt_position;\nout vec2 vt_uv;\n{vertex}\n",
         f"#version 330 core\nin vec2 vt_uv;\nout vec4 vt_color;\n{declared}{step.fragment}\n",
@@ -45,6 +44,14 @@ def layout(uniforms: Iterable[Uniform]) -> Iterator[tuple[int, Signal, bool]]:
         for index, signal in enumerate(uniform.signals):
             yield offset + index // rows * 4 + index % rows, signal, uniform.type[0] in "ibu"
         offset += len(uniform.signals) // rows * 4 if padded else rows
+
+
+def varying_floats(type: str, length: int = 0) -> int:
+    """What a varying may take, if a driver packs it as loosely as the standard lets it."""
+    shape = _SHAPE.fullmatch(type)
+    if length or (shape and shape["size"] != "2"):
+        return 4 * max(length, 1) * int((shape and shape["columns"]) or 1)
+    return 2 if shape else 1
 
 
 def _declare(uniforms: tuple[Uniform, ...], samplers: tuple[Sampler, ...]) -> str:

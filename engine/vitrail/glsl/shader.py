@@ -86,6 +86,17 @@ class Pass:
 
 
 @dataclass(frozen=True, slots=True)
+class Inline:
+    """A shader's only pass again, for a fused program. Every global name, uniform and sampler
+    starts with INLINE_PREFIX."""
+
+    fragment: str  # its `vec4 vtP_run(vec4 first, vec4 second)` returns the colour at `vt_uv`
+    vertex: str = ""  # its `void vtP_main()` sets varyings, and moves no corner
+    varyings: int = 0  # how many floats those take
+    hoisted: "Inline | None" = None  # a quicker form, for a program with varyings to spare
+
+
+@dataclass(frozen=True, slots=True)
 class Rate:
     """The signal `phase:PARAM` is the running sum of a float parameter, wrapped at `period`."""
 
@@ -104,10 +115,8 @@ class Shader:
     buffers: tuple[Buffer, ...] = ()
     # A scene whose alpha is taken as 1, or an effect that keeps an opaque picture opaque.
     opaque: bool = False
-    # The only pass again, for a fused program: every global name, uniform and sampler starts with
-    # INLINE_PREFIX, and `vec4 vtP_run(vec4 first, vec4 second)` returns the colour at `vt_uv`.
-    inline: str | None = None
-    # `inline` takes its input pictures as those two arguments, and has no samplers for them.
+    inline: Inline | None = None
+    # `inline` takes its input pictures as its two arguments, and has no samplers for them.
     per_pixel: bool = False
     files: tuple[Path, ...] = ()  # all that it was read from, `path` first
     description: str = ""

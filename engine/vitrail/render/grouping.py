@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from enum import IntEnum
 
 from vitrail.glsl.fuse import Step, built_in
-from vitrail.glsl.program import MAX_BLOCK_FLOATS, MAX_SAMPLERS
+from vitrail.glsl.program import MAX_BLOCK_FLOATS, MAX_SAMPLERS, MAX_VARYING_FLOATS
 from vitrail.render.graph import Node
 
-# A longer scene gains little from sharing a pass, and would make each fused program slow to load.
-MAX_SCENE_CHARS = 5_000
 MAX_PROGRAM_CHARS = 60_000
 
 
@@ -38,8 +36,8 @@ def readers_of(root: Node) -> dict[Node, list[Node]]:
 def can_fuse(node: Node) -> bool:
     if node.shader is None:
         return node.op != "fetch"
-    limit = MAX_PROGRAM_CHARS if node.inputs else MAX_SCENE_CHARS
-    return node.scale == 1 and node.shader.inline is not None and len(node.shader.inline) <= limit
+    inline = node.shader.inline
+    return node.scale == 1 and inline is not None and len(inline.fragment) <= MAX_PROGRAM_CHARS
 
 
 def by_value(node: Node) -> tuple[Node, ...]:
@@ -76,11 +74,12 @@ def group(root: Node, readers: Mapping[Node, list[Node]], fusion: Fusion) -> lis
         )
         if not only_here or not can_fuse(node) or is_cut(node, fusion):
             continue
-        samplers, floats, chars = map(sum, zip(*own, _demands(node), strict=True))
+        samplers, floats, varyings, chars = map(sum, zip(*own, _demands(node), strict=True))
         then_fetched = (fetched - {node}) | set(by_value(node))
         if (
             samplers + len(then_fetched) <= MAX_SAMPLERS
             and floats <= MAX_BLOCK_FLOATS
+            and varyings <= MAX_VARYING_FLOATS
             and chars <= MAX_PROGRAM_CHARS
         ):
             members.add(node)
@@ -91,32 +90,30 @@ def group(root: Node, readers: Mapping[Node, list[Node]], fusion: Fusion) -> lis
 
 def steps_of(members: list[Node]) -> tuple[tuple[Step, ...], list[Node]]:
     """A group's steps, and for each step the node that it computes or fetches."""
-    steps: list[Step] = []
-    places: dict[Node, int] = {}
+    steps: dict[Node, Step] = {}
+    _place(members[-1], members, steps)
+    return tuple(steps.values()), list(steps)
 
-    def place(node: Node) -> int:
-        if node not in places:
-            inputs = tuple(map(place, by_value(node))) if node in members else ()
-            steps.append(_step(node, inputs) if node in members else built_in("fetch"))
-            places[node] = len(steps) - 1
-        return places[node]
 
-    place(members[-1])
-    return tuple(steps), list(places)
+def _place(node: Node, members: list[Node], steps: dict[Node, Step]) -> int:
+    if node in members and node not in steps:
+        steps[node] = _step(node, tuple(_place(x, members, steps) for x in by_value(node)))
+    steps.setdefault(node, built_in("fetch"))
+    return list(steps).index(node)
 
 
 def _step(node: Node, inputs: tuple[int, ...]) -> Step:
     shader = node.shader
-    if shader is None:
+    if shader is None or shader.inline is None:
         return built_in(node.op, inputs, node.mode)
     only = shader.passes[0]
     passed = ("input", "second") if shader.per_pixel else ()
     samplers = tuple(each for each in only.samplers if each.source not in passed)
-    return Step("shader", inputs, "", shader.inline or "", only.uniforms, samplers)
+    return Step("shader", inputs, "", shader.inline, only.uniforms, samplers)
 
 
-def _demands(node: Node) -> tuple[int, int, int]:
-    """Its samplers, an upper bound on its uniform words, and its length."""
+def _demands(node: Node) -> tuple[int, int, int, int]:
+    """Its samplers, an upper bound on its uniform words, its varyings and its length."""
     step = _step(node, ())
     words = sum(4 * len(each.signals) for each in step.uniforms)
-    return len(step.samplers), words, len(step.code)
+    return len(step.samplers), words, step.code.varyings, len(step.code.fragment)

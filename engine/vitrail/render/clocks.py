@@ -20,8 +20,8 @@ class Clocks:
     frame by frame, as drift.
     """
 
-    def __init__(self, show: Show, reserve: Callable[[str], int], before: "Clocks | None") -> None:
-        self._show, self._reserve, self._before = show, reserve, before
+    def __init__(self, show: Show, before: "Clocks | None") -> None:
+        self._show, self._before = show, before
         self._layer_rows: dict[str, int] = {}
         self._rows: dict[str, int] = {}
         self._layer_list: list[tuple[float, ...]] = []
@@ -42,11 +42,13 @@ class Clocks:
         clock = self._show.clock(key, rate)
         self._list.append((*clock, period, self._layer_rows[layer_key], rate_slot, out))
 
-    def add_unit(self, layer_key: str, key: str, one_slot: int) -> None:
+    def add_unit(
+        self, layer_key: str, key: str, one_slot: int, reserve: Callable[[str], int]
+    ) -> None:
         self.unit_rows[key] = len(self._unit_list)
-        delta, index = self._reserve(f"{key}/time_delta"), self._reserve(f"{key}/frame_index")
+        delta, index = reserve(f"{key}/time_delta"), reserve(f"{key}/frame_index")
         self._unit_list.append((len(self._list), delta, index))
-        self.add(layer_key, f"{key}/time", 1.0, one_slot, self._reserve(f"{key}/time"), np.inf)
+        self.add(layer_key, f"{key}/time", 1.0, one_slot, reserve(f"{key}/time"), np.inf)
 
     def seal(self) -> None:
         """Called once everything has been added."""

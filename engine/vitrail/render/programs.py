@@ -1,5 +1,7 @@
 """Compiled programs, cached by their text. Failures are cached too."""
 
+import ctypes
+import sys
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -12,6 +14,9 @@ from vitrail.render.targets import Format, Image, Target, tiny
 
 # Programs that no loaded shader owns: fused ones, and those of shaders that were edited or dropped.
 MAX_SPARE_PROGRAMS = 128
+# Mesa touches little of what it allocates for a program. Given pages that an old program has used,
+# a new one keeps them all, so without this glibc's heap would grow for hours.
+_RETURN_FREE_PAGES = sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 class CompileError(Exception):
@@ -93,6 +98,8 @@ class Programs:
             if isinstance(old := self._cache.pop(source), moderngl.VertexArray):
                 old.program.release()
                 old.release()
+        if _RETURN_FREE_PAGES and len(spare) > MAX_SPARE_PROGRAMS:
+            _RETURN_FREE_PAGES(0)
 
     def _load(self, source: Source, samplers: list[str]) -> moderngl.VertexArray:
         # Taken out and put back, so that the cache is in order of use.

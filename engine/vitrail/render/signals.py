@@ -40,7 +40,7 @@ class Signals:
         self._amounts: list[int] = []
         self._switches: list[int] = []
         self._launches: list[tuple[int, Launch]] = []
-        self.clocks: Clocks = Clocks(show, self._reserve, before.clocks if before else None)
+        self.clocks: Clocks = Clocks(show, before.clocks if before else None)
         self._lay_out(shaders)
         self.clocks.seal()
         self.slots |= {
@@ -153,7 +153,7 @@ class Signals:
                 self._add(f"{modulator.key}/fire", trigger())
 
     def _add_unit(self, layer: Layer, unit: Unit, shader: Shader) -> None:
-        self.clocks.add_unit(layer.key, unit.key, ONE)
+        self.clocks.add_unit(layer.key, unit.key, ONE, self._reserve)
         for name, param in shader.params.items():
             self._add(f"{unit.key}/param/{name}", param)
         for index in range(PLACING_NUMBERS if shader.media else 0):

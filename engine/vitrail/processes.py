@@ -1,52 +1,22 @@
-"""What every helper process needs, whoever starts it.
-
-A helper that draws is `spawn`ed, and is killed with its parent. One that holds a device or a file
-is run by `command` and ends when its stdin does, so that it can close what it holds.
-"""
+"""Starts the processes that draw or own the show. Each is killed with its parent."""
 
 import contextlib
 import ctypes
 import multiprocessing
 import os
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from multiprocessing.process import BaseProcess
-from typing import Any, BinaryIO
 
 # Forking a process that has threads or a GL driver is not safe, and only this works everywhere.
 SPAWN = multiprocessing.get_context("spawn")
-# Arguments for Popen. Ctrl-C and the closing of the terminal then reach only the parent.
-APART: dict[str, Any] = (
-    {"creationflags": subprocess.CREATE_NO_WINDOW}  # type: ignore[attr-defined,unused-ignore]
-    if sys.platform == "win32"
-    else {"process_group": 0}
-)
 # A terminal sends these to all its processes. The first of them decides what follows.
 TERMINAL_SIGNALS = [
     getattr(signal, x) for x in ("SIGINT", "SIGHUP", "SIGBREAK") if x in dir(signal)
 ]
 _PR_SET_PDEATHSIG = 1
-
-
-def command(module: str, *arguments: str) -> list[str]:
-    # -P keeps the show's folder, and any Python files in it, off the import path.
-    return [sys.executable, "-P", "-m", module, *arguments]
-
-
-def take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """A helper's stdin and stdout, taken out of the reach of libraries.
-
-    Drivers print as they please, and on Windows a DLL hangs in loading while stdin is being read.
-    """
-    source, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nothing = os.open(os.devnull, os.O_RDONLY)
-    os.dup2(nothing, 0)
-    os.close(nothing)
-    os.dup2(2, 1)
-    return source, answers
 
 
 def spawn(target: Callable[..., None], *args: object) -> BaseProcess:

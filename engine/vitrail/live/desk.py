@@ -119,7 +119,6 @@ class Desk:
         self._shows.before_leaving = lambda: self._autosave.keep_unsaved(self.board, self._shows)
         if resumed:
             self._shows.resumed(resumed.on_disk, resumed.state.is_unsaved)
-            self.board.current_cue = resumed.state.current_cue
         self._sets = () if resumed and resumed.state.sets == options.sets else options.sets
         if options.blackout and not self._is_restart:
             self.board.set("/master/blackout", True)
@@ -132,7 +131,9 @@ class Desk:
                     case messages.Connect(peer, end):
                         self._lines[peer].close()
                         line = self._lines[peer] = Line(self._hear)
-                        self._has_stage &= peer != "stage"
+                        if peer == "stage":
+                            self._has_stage = False
+                            self.surfaces.release_keys()  # the last one's window never will
                         await self._loop.create_connection(lambda line=line: line, sock=end)  # type: ignore[misc]
                         if peer == "curtain" and self._placer.placement:
                             line.send(self._placer.placement)

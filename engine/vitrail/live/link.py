@@ -3,11 +3,11 @@
 import asyncio
 import pickle
 import socket
-import struct
 from collections.abc import Callable
 from contextlib import suppress
 
-_LENGTH = struct.Struct("<I")
+from vitrail.pipes import LENGTH, pack
+
 _BUFFER_BYTES = 4 << 20
 # Past this the other end has stopped reading, and what a later message supersedes is not sent.
 _CONGESTED_BYTES = 1 << 20
@@ -24,19 +24,14 @@ def pair() -> tuple[socket.socket, socket.socket]:
     return ends
 
 
-def encode(message: object) -> bytes:
-    body = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return _LENGTH.pack(len(body)) + body
-
-
 def decode(buffer: bytearray) -> list[object]:
     """Takes the whole messages out of `buffer`."""
     messages, start = [], 0
-    while len(buffer) >= start + _LENGTH.size:
-        end = start + _LENGTH.size + _LENGTH.unpack_from(buffer, start)[0]
+    while len(buffer) >= start + LENGTH.size:
+        end = start + LENGTH.size + LENGTH.unpack_from(buffer, start)[0]
         if end > len(buffer):
             break
-        messages.append(pickle.loads(buffer[start + _LENGTH.size : end]))
+        messages.append(pickle.loads(buffer[start + LENGTH.size : end]))
         start = end
     del buffer[:start]
     return messages
@@ -63,7 +58,7 @@ class Link:
 
     def send(self, message: object) -> None:
         if self._socket:
-            self._outgoing += encode(message)
+            self._outgoing += pack(message)
             self._flush()
 
     def receive(self) -> list[object]:
@@ -101,7 +96,7 @@ class Line(asyncio.Protocol):
 
     def send(self, message: object) -> None:
         if self._transport and not self._transport.is_closing():
-            self._transport.write(encode(message))
+            self._transport.write(pack(message))
 
     def close(self) -> None:
         if self._transport:

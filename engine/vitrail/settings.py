@@ -1,6 +1,7 @@
 """The machine's own set-up, which never goes into a show."""
 
 import ipaddress
+import os
 import re
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -111,4 +112,4 @@ def _is_file_name(mapping: str) -> bool:
 
 
 def _beside_settings(name: str) -> Path:
-    return folders.config() / Path(name).expanduser()
+    return folders.config() / os.path.expanduser(name)  # noqa: PTH111 (Path's raises)

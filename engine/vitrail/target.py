@@ -1,20 +1,27 @@
 """Turns a command's TARGET (a show, a shader, a library name or a folder) into a show."""
 
+import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
-from vitrail import folders, tomlfile
+from vitrail import folders, settings, tomlfile
 from vitrail.bundled import load_cached
 from vitrail.glsl.load import SUFFIXES
+from vitrail.glsl.shader import Role
+from vitrail.glsl.sources import NoShader
 from vitrail.media.scenes import LOADERS as MEDIA_LOADERS
 from vitrail.problem import Problem
 from vitrail.show.board import Board
 from vitrail.show.library import Library, Loader, fold, is_extra, stem
-from vitrail.show.model import MAX_SCENES, Launch, Layer, Show, Unit
-from vitrail.show.reading import Document, read_show
+from vitrail.show.model import MAX_SCENES, Launch, Layer, Show
+from vitrail.show.reading import Document, is_show, read_show
 from vitrail.show.units import all_listed, listed, new_unit
+
+log = logging.getLogger(__name__)
 
 LOADERS: dict[str, Loader] = dict.fromkeys(SUFFIXES, load_cached) | MEDIA_LOADERS
 BUNDLED = (folders.SCENES, folders.SHADERS / "effects", folders.SHADERS / "transitions")
@@ -29,16 +36,17 @@ class Opened:
     path: Path | None = None  # of the show file, if the target is one
     text: str = ""
 
-    def board(self, clock: Callable[[], float], settings: Sequence[str] = ()) -> Board:
+    def board(self, clock: Callable[[], float], sets: Sequence[str] = ()) -> Board:
         board = Board(self.document.show, self.library, clock, self.document.cues)
-        apply_settings(board, settings)
+        board.current_cue = self.document.current_cue
+        apply_settings(board, sets)
         return board
 
 
-def apply_settings(board: Board, settings: Sequence[str]) -> None:
+def apply_settings(board: Board, sets: Sequence[str]) -> None:
     """Applies each `ADDRESS=VALUE` of `--set`."""
     edits = board.history.edits
-    for setting in settings:
+    for setting in sets:
         address, has_value, value = setting.partition("=")
         board.set(f"/{address.strip().lstrip('/')}", value if has_value else None, "--set")
     # The show starts as it was set, with no fade to get there.
@@ -54,60 +62,94 @@ def apply_settings(board: Board, settings: Sequence[str]) -> None:
 
 def library_for(base: Path, libraries: Sequence[Path] = (), own: bool = True) -> Library:
     """The show's folder (if `own`), then the user's libraries and imports, then what is bundled."""
-    for folder in libraries:
-        if not folder.is_dir():
-            raise Problem("this library folder does not exist.", folder)
     imported = folders.documents() / "imported"
     return Library(base.resolve(), [*[base] * own, *libraries, imported, *BUNDLED], LOADERS)
 
 
+def check_libraries(libraries: Sequence[Path]) -> None:
+    """One that the settings name may be on a disk that stayed at home, which stops no show."""
+    for folder in filterfalse(os.path.isdir, libraries):
+        if folder not in settings.load().libraries:
+            raise Problem("this library folder does not exist.", folder)
+        log.warning("%s: this library folder, from %s, is not there.", folder, settings.path())
+
+
+def path_of(target: str | None) -> Path | None:
+    """The file or folder that a typed TARGET means, or None for a library name.
+
+    In the working folder a show, a shader or a folder wins over the library, with or without its
+    ending. What `render` and `bench` write, which is often named after its scene, does not.
+    """
+    if not target:
+        return folders.DEMO
+    typed = Path(os.path.expanduser(target))  # noqa: PTH111 (Path's raises)
+    is_name = typed.name == target and target[0] != "."
+    if not is_name or typed.suffix.lower() == ".toml" or os.path.isfile(typed):  # noqa: PTH113
+        return typed
+    library, wanted = library_for(Path(), own=False), fold(target)
+    here = sorted(x for x in Path().glob("[!.]*") if wanted in (fold(x.name), fold(x.stem)))
+    here.sort(key=lambda x: target not in (x.name, x.stem))
+    files = [x for x in here if x.is_file()]
+    places = [x for x in here if x.is_dir() and fold(x.name) == wanted]
+    own = chain(
+        (x for x in files if x.suffix.lower() == ".toml" and is_show(tomlfile.read_text(x))),
+        (x for x in files if x.suffix.lower() in SUFFIXES and _is_shader(x)),
+        (x for x in places if not all(map(is_extra, library.files(x)))),
+    )
+    others = (*places, *(x for x in files if x.suffix.lower() in (".toml", *LOADERS)))
+    return next(own, None) or (others[0] if others and library.lacks(target) else None)
+
+
+def _is_shader(path: Path) -> bool:
+    """Even a broken one, but not an include or some other JSON."""
+    with suppress(Problem):
+        try:
+            load_cached(path)
+        except NoShader:
+            return False
+    return True
+
+
 def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
-    path = Path(os.path.expanduser(target)) if target else folders.DEMO  # noqa: PTH111 (Path's raises)
-    if path.suffix.lower() == ".toml":
-        path = path.resolve()
-        text, library = tomlfile.read_text(path), library_for(path.parent, libraries)
-        return Opened(read_show(text, path, library), library, path, text)
-    if os.path.isdir(path):  # noqa: PTH112 (Path's raises on an overlong name)
+    check_libraries(libraries)
+    path = path_of(target)
+    if path and path.suffix.lower() == ".toml":
+        return open_show(path, libraries)
+    if path and os.path.isdir(path):  # noqa: PTH112 (Path's raises on an overlong name)
         return _open_folder(path.resolve(), libraries)
-    if os.path.isfile(path):  # noqa: PTH113
+    if path and os.path.isfile(path):  # noqa: PTH113
         library = library_for(path.parent, libraries)
         return open_shader(library, stem(path.name), str(library.base / path.name))
     library = library_for(Path.cwd(), libraries, own=False)
-    return open_shader(library, str(target), locate_typed(library, str(target)))
+    return open_shader(library, str(target), library.locate(str(target), None))
 
 
-def namesakes_here(name: str) -> list[str]:
-    """Files in the working folder, which a command takes only with their endings."""
-    found = (x for x in Path().glob("*.*") if x.suffix.lower() in (*LOADERS, ".toml"))
-    return sorted(x.name for x in found if fold(x.stem) == fold(name))
-
-
-def locate_typed(library: Library, name: str) -> str:
-    if library.lacks(name) and (here := namesakes_here(name)):
-        raise Problem(f'"{name}" is not in the library. For the file here, write "{here[0]}".')
-    return library.locate(name, None)
-
-
-def _playing(layer: Layer, scene: Unit) -> Layer:
-    layer.launches = [Launch(scene)]
-    return layer
+def open_show(path: Path, libraries: Sequence[Path]) -> Opened:
+    path = path.resolve()
+    text, library = tomlfile.read_text(path), library_for(path.parent, libraries)
+    return Opened(read_show(text, path, library), library, path, text)
 
 
 def open_shader(library: Library, name: str, path: str) -> Opened:
-    role = library.load(path).role
-    bundled = library_for(folders.SCENES)
-    scenes = [(each, bundled.find(each, "scene")) for each in SAMPLE_SCENES if role != "scene"]
+    role, bundled = library.load(path).role, library_for(folders.SCENES)
+    samples = ((each, bundled.find(each, "scene")) for each in SAMPLE_SCENES)
+    return Opened(Document(showing(role, name, path, samples)), library)
+
+
+def showing(role: Role, name: str, path: str, samples: Iterable[tuple[str, str]]) -> Show:
+    """A scene alone, an effect on the first sample, or a transition half-way to the second."""
     show = Show()
-    for place, scene in enumerate(scenes[: 2 if role == "transition" else 1] or [(name, path)], 1):
-        layer = Layer(f"/layer/layer-{place}")
-        show.layers.append(_playing(layer, listed(layer, *scene)))
+    scenes = [(name, path)] if role == "scene" else islice(samples, 1 + (role == "transition"))
+    for place, scene in enumerate(scenes, 1):
+        show.layers.append(layer := Layer(f"/layer/layer-{place}"))
+        layer.launches = [Launch(listed(layer, *scene))]
     if role == "effect":
         show.layers[0].effects.append(new_unit("/layer/layer-1/fx", name, path, []))
     elif role == "transition":
         show.master.transition = new_unit("/master/transition", name, path, [])
         show.values |= {"/layer/layer-1/side": "a", "/layer/layer-2/side": "b"}
         show.values["/master/crossfader"] = 0.5
-    return Opened(Document(show), library)
+    return show
 
 
 def _open_folder(folder: Path, libraries: Sequence[Path]) -> Opened:
@@ -121,6 +163,8 @@ def _open_folder(folder: Path, libraries: Sequence[Path]) -> Opened:
     all_listed(layer, ((stem(path), path) for path in files[:MAX_SCENES]))
     for unit in layer.scenes:
         if (shader := library.shader(unit.path)) and shader.role == "scene":
-            show = Show([_playing(layer, unit)], values={"/autopilot/on": True})
-            return Opened(Document(show), library)
+            layer.launches = [Launch(unit)]
+            return Opened(Document(Show([layer], values={"/autopilot/on": True})), library)
+    if shows := [x for x in sorted(folder.glob("*.toml")) if is_show(tomlfile.read_text(x))]:
+        raise Problem("its folder has no scene, so give the path of this show.", shows[0])
     raise Problem("this folder has no scene that can be loaded. `vitrail check` says why.", folder)

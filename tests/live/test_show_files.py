@@ -2,7 +2,10 @@
 
 import asyncio
 import os
+import pickle
 import shutil
+import tomllib
+import tracemalloc
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +15,9 @@ from tests.live.desk import Desk, desk_of
 from tests.rig.gl import write
 from tests.show.playing import ALL_MOVES, play
 from tests.show.small import FILES, TWO_LAYERS, lasting, settle
+from vitrail.live import catalogue
 from vitrail.problem import Problem
+from vitrail.show.conductor import Pulse
 from vitrail.target import open_target
 
 CUES = "".join(f'\n[[cue]]\nname = "{x}"\nlayer = [{{ scene = "dots" }}]\n' for x in ("one", "two"))
@@ -207,3 +212,109 @@ def test_a_mistake_in_an_edit_changes_nothing(desk):
     with pytest.raises(Problem, match=r"show\.toml:11: "):
         desk.edit("blend", "blnd")
     assert lasting(desk.board) == before
+
+
+def saved(desk):
+    return tomllib.loads(desk.send("/show/save").shows.path.read_text())
+
+
+def hear(desk, source, bpm):
+    desk.board.conductor.hear(source, Pulse(0, desk.board.now, bpm))
+    assert desk.get("/tempo/bpm") == bpm
+
+
+@pytest.mark.parametrize("source", ["link", "midi", "osc", "audio"])
+@pytest.mark.parametrize("own", ["", "[tempo]\nbpm = 90\n"])
+def test_a_followed_tempo_is_not_saved(tmp_path, source, own):
+    desk = desk_of(tmp_path, TWO_LAYERS + own)
+    hear(desk, source, 140)
+    assert saved(desk).get("tempo") == tomllib.loads(own).get("tempo")
+    settle(desk.board)  # the source is lost, and the beat runs on
+    desk.edit("screen", "multiply")
+    desk.lose_power()
+    desk = Desk(desk.shows.path)
+    assert desk.get("/tempo/bpm") == 140
+    assert saved(desk).get("tempo") == tomllib.loads(own).get("tempo")
+    assert saved(desk.send("/tempo/bpm", 100))["tempo"] == {"bpm": 100}
+
+
+def test_a_tempo_that_is_typed_or_tapped_over_a_source_is_saved(tmp_path):
+    desk = desk_of(tmp_path, TWO_LAYERS + "[tempo]\nbpm = 90\n")
+    hear(desk, "midi", 140)
+    desk.edit("bpm = 90", "bpm = 95")
+    assert (desk.get("/tempo/bpm"), saved(desk)["tempo"]) == (140, {"bpm": 95})
+    for _ in range(2):
+        settle(desk.send("/tempo/tap").board, 0.6)
+    assert saved(desk)["tempo"] == {"bpm": 100}
+
+
+def test_a_default_is_saved_only_where_the_file_has_its_key(tmp_path):
+    text = '[[layer]]\nname = "a"\nscene = "dots"\nspeed = 1\nopacity = 0.5\n'
+    desk = desk_of(tmp_path, text)
+    for tail, values in (("solo", (1, 0)), ("param/size", (3, 6)), ("opacity", (1,))):
+        for value in values:
+            desk.send(f"/layer/1/{tail}", value)
+    data = saved(desk.send("/tempo/quantize", "off").send("/cue/store", "one"))
+    layer = {"name": "a", "scene": "dots"}
+    assert data == {
+        "version": 1,
+        "layer": [layer | {"speed": 1, "opacity": 1}],
+        "cue": [{"name": "one", "number": 1, "fade": 1, "exact": True, "layer": [layer]}],
+    }
+
+
+def test_unsaved_means_that_a_save_would_differ(desk):
+    desk.send("/mod/add", "envelope hit").send("/show/save")
+    for address in ("/mod/hit/fire", "/audio/trim", "/master/blackout", "/pointer/zoom"):
+        assert not desk.send(address, 1).get("/show/unsaved")
+    assert desk.get("/show/undo_steps") == 1
+    assert desk.send("/autopilot/on", True).get("/show/unsaved")
+
+
+def test_the_current_cue_comes_back_with_unsaved_work_but_a_saved_show_starts_at_the_top(tmp_path):
+    desk = desk_of(tmp_path, TWO_LAYERS + CUES).send("/cue/one/go")
+    desk.autosave.close(desk.board, desk.shows)
+    desk = Desk(desk.shows.path, restore=1)
+    desk.edit("\n[[cue]]", '\n[[cue]]\nname = "new"\n[[cue]]')
+    assert desk.send("/cue/go").get("/cue/current") == "two"
+    desk.send("/show/save").autosave.close(desk.board, desk.shows)
+    assert Desk(desk.shows.path).send("/cue/go").get("/cue/current") == "new"
+
+
+def test_an_edit_of_one_cue_leaves_the_others_as_they_were_played(tmp_path):
+    desk = desk_of(tmp_path, TWO_LAYERS + CUES + '[[cue]]\nlayer = [{ scene = "plain" }]\n')
+    desk.send("/layer/1/opacity", 0.5).send("/cue/one/update")
+    desk.edit('name = "two"', 'name = "first"\n[[cue]]\nname = "two"\nfade = 3')
+    assert [cue.name for cue in desk.board.cues] == ["one", "first", "two", "cue-4"]
+    assert desk.get("/cue/two/fade") == 3
+    assert desk.send("/cue/4/go").get("/layer/1/scene") == "plain"
+    assert desk.send("/cue/one/go").get("/layer/1/opacity") == 0.5
+
+
+def test_a_show_saves_opens_and_resumes_after_a_librarys_disk_is_pulled(tmp_path):
+    write(tmp_path, {"disk/far.fs": FILES["dots.fs"]})
+    options = {"libraries": [tmp_path / "disk"]}
+    desk = desk_of(tmp_path / "show", TWO_LAYERS, **options).send("/layer/1/opacity", 0.25)
+    shutil.rmtree(tmp_path / "disk")
+    desk.lose_power()
+    desk = Desk(desk.shows.path, **options)
+    assert saved(desk)["layer"][0]["opacity"] == 0.25
+    assert desk.send("/layer/1/opacity", 1).send("/show/open", "show").get("/layer/1/opacity") < 1
+
+
+def test_only_the_last_version_of_a_shader_keeps_a_thumbnail(tmp_path, home):
+    for version in range(3):
+        write(tmp_path, {"a.fs": "x" * version})
+        catalogue._keep(str(tmp_path / "a.fs"), ".jpg", b"%d" % version)
+    assert [each.read_bytes() for each in home.rglob("*.jpg")] == [b"2"]
+
+
+def test_undo_keeps_little_of_a_long_scene_list(tmp_path):
+    write(tmp_path, {f"scene-{number}.fs": FILES["dots.fs"] for number in range(500)})
+    board = Desk(tmp_path).board
+    tracemalloc.start()
+    for _ in range(20):
+        board.history.checkpoint()
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 20 * len(pickle.dumps(board.show)) / 3

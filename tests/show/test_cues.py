@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 
+from tests.live.desk import Desk, desk_of
 from tests.show.playing import MOVES, play
 from tests.show.small import TWO_LAYERS, board_of, settle, state
 
@@ -175,3 +176,105 @@ def test_a_route_stays_with_its_layer_when_another_takes_its_name(board):
     board.set("/layer/2/name", "bass")
     (route,) = board.take_changes().modulators[0].routes
     assert route.targets[0].key == board.tree.find("/layer/1/opacity").key
+
+
+WIRED = """\
+[[layer]]
+name = "back"
+scene = "dots"
+params = { size = { value = 4, min = 3, max = 5 } }
+side = "b"
+fade = 3
+transition = { name = "wipe", params = { edge = 0.5 } }
+opacity = 0.5
+effects = ["glow"]
+[[layer]]
+scene = "waves"
+effects = ["glow"]
+[master]
+crossfader = 0.75
+transition = { name = "wipe", params = { edge = 0.25 } }
+effects = [{ name = "glow", mix = 0.5, params = { amount = 2 } }]
+[[modulator]]
+to = [{ address = "/layer/back/opacity", depth = 0.25 }]
+[[cue]]
+"""
+CUE_LAYER = 'layer = [{ name = "back", scene = "dots", params = { size = 3 } }]\n'
+WIRING = {
+    "/layer/1/side": "b",
+    "/layer/1/fade": 3,
+    "/layer/1/transition": "wipe",
+    "/layer/1/transition/param/edge": 0.5,
+    "/layer/1/knob/1": 0,
+    "/layer/2/fx/glow/mix": 1,
+    "/master/crossfader": 0.75,
+    "/master/transition": "wipe",
+    "/master/transition/param/edge": 0.25,
+    "/master/fx/glow/mix": 0.5,
+    "/master/fx/glow/param/amount": 2,
+    "/mod/lfo/to/1/depth": 0.25,
+}
+
+
+def changed_by(folder, cue, address="/cue/go"):
+    """The wiring that a cue changes, which is the same once the show has been saved."""
+    desk, found = desk_of(folder, WIRED + cue), []
+    for board in (desk.send("/show/save").reopened(), desk.board):
+        board.set(address)
+        now = {x: board.get(x) if board.tree.lookup(x) else None for x in WIRING}
+        found.append({x: value for x, value in now.items() if value != WIRING[x]})
+    assert found[0] == found[1]
+    return found[0]
+
+
+@pytest.mark.parametrize("start", ["", "partial = true\n", "number = 4\nexact = false\n"])
+def test_a_hand_written_cue_leaves_the_wiring_that_it_does_not_name(tmp_path, start):
+    assert changed_by(tmp_path, start + CUE_LAYER) == {}
+    board = Desk(tmp_path / "show.toml").send("/cue/go").send("/show/save").reopened()
+    assert {address: board.get(address) for address in WIRING} == WIRING
+    # What the layer shows is as the cue has it, whatever played before.
+    assert (board.get("/layer/1/opacity"), board.show.layers[0].effects) == (1, [])
+
+
+@pytest.mark.parametrize("start", ["", "partial = true\n"])
+@pytest.mark.parametrize(
+    ("said", "changes"),
+    [
+        ("master = { crossfader = 0 }", {"crossfader": 0}),
+        ("master = { effects = [] }", {"fx/glow/mix": None, "fx/glow/param/amount": None}),
+        (
+            "master.transition = 'dissolve'",
+            {"transition": "dissolve", "transition/param/edge": None},
+        ),
+    ],
+)
+def test_it_sets_the_wiring_that_it_names_even_to_a_default(tmp_path, start, said, changes):
+    expected = {f"/master/{tail}": value for tail, value in changes.items()}
+    assert changed_by(tmp_path, start + CUE_LAYER + said) == expected
+
+
+def test_a_cue_that_names_no_modulators_silences_them(tmp_path):
+    assert changed_by(tmp_path, CUE_LAYER + "modulator = []") == {"/mod/lfo/to/1/depth": 0}
+
+
+@pytest.mark.parametrize("start", ["exact = true\n", "number = 4\n"])
+def test_an_exact_cue_decides_everything(tmp_path, start):
+    assert changed_by(tmp_path, start + CUE_LAYER).keys() == WIRING.keys()
+
+
+def test_a_hand_written_cue_that_is_updated_becomes_exact(tmp_path):
+    desk = desk_of(tmp_path, WIRED + CUE_LAYER)
+    desk.send("/master/transition", "dissolve").send("/cue/1/update")
+    board = desk.send("/master/transition", "wipe").send("/show/save").reopened()
+    board.set("/cue/go")
+    assert board.get("/master/transition") == "dissolve"
+
+
+def test_panic_leaves_nothing_over_a_hand_written_cue(tmp_path):
+    assert changed_by(tmp_path, CUE_LAYER, "/master/panic") == {
+        "/layer/1/side": "both",
+        "/master/crossfader": 0,
+        "/master/fx/glow/mix": None,
+        "/master/fx/glow/param/amount": None,
+        "/mod/lfo/to/1/depth": 0,
+    }

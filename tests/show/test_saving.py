@@ -38,9 +38,9 @@ crossfader = 0.0  # start on a
 
 
 def saved(board, text):
-    ids = [x.id for x in read_show(text, Path("show.toml"), board.library).show.layers]
-    data = show_data(board.show, board.cues, board.library, lambda unit: unit.name)
-    return tomlwrite.merged(text, data, ids)
+    old = read_show(text, Path("show.toml"), board.library).show
+    data = show_data(board.show, board.cues, board.library, lambda unit: unit.name, old)
+    return tomlwrite.merged(text, data, [layer.id for layer in old.layers])
 
 
 @settings(max_examples=80)

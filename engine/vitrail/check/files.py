@@ -22,9 +22,9 @@ from vitrail.glsl.sources import NoShader
 from vitrail.problem import Problem
 from vitrail.render.gpu import Gpu
 from vitrail.render.offline import Offline
+from vitrail.show.reading import is_show
 from vitrail.target import library_for, open_target
 
-_SHOW = re.compile(r"^[ \t\[]*(layer|master|cue)\b", re.MULTILINE)
 _MAPPING = re.compile(r"^[ \t\[]*(control|device)\b", re.MULTILINE)
 # Files that may well be something else, which is no fault when they merely lie in a folder.
 _SHARED_SUFFIXES = (".glsl", ".json")
@@ -69,11 +69,11 @@ def _check_toml(
     job: Job, gpu: Callable[[], Gpu], report: Report, announce: Callable[[str], None]
 ) -> None:
     text = tomlfile.read_text(job.path)
-    if _MAPPING.search(text) and not _SHOW.search(text):
+    if _MAPPING.search(text) and not is_show(text):
         report.kind = "mapping"
         # Any show tells a misspelt address from one that depends on the show.
         check_mapping(read_mapping(text, job.path), open_target(None).board(lambda: 0.0))
-    elif job.named or _SHOW.search(text):
+    elif job.named or is_show(text):
         report.kind = "show"
         check_show(gpu(), job, report, announce)
     else:

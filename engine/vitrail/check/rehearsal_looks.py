@@ -1,6 +1,5 @@
 """The states that a show can be in: its scenes, its cues and the fades between them."""
 
-import copy
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,12 +7,13 @@ from itertools import pairwise
 
 from vitrail.show import cues, launching
 from vitrail.show.board import Board
-from vitrail.show.model import Cue, Launch, Layer, Show
+from vitrail.show.model import Cue, Launch, Layer, Show, copied
 from vitrail.show.reading import Document
 from vitrail.target import Opened
 
 # A fade this long is still in its middle when it has been timed.
 _FADE_S = 1000.0
+_CUES_BEFORE = 32
 # A layer's place in the show, and a scene's in that layer's list.
 Slot = tuple[int, int]
 
@@ -29,7 +29,7 @@ class Look:
 def fresh(opened: Opened) -> Opened:
     """A copy that can be played with, which leaves out what could not be loaded."""
     document = opened.document
-    return replace(opened, document=Document(copy.deepcopy(document.show), document.cues))
+    return replace(opened, document=Document(copied(document.show), document.cues))
 
 
 def still_looks(document: Document) -> Iterator[Look]:
@@ -84,9 +84,10 @@ def _solo(slot: Slot, board: Board) -> None:
 
 
 def _recall(so_far: list[Cue], board: Board) -> None:
-    """A cue of chosen layers lies over those before it, back to the last whole one."""
-    start = max((place for place, cue in enumerate(so_far) if cue.whole), default=0)
-    for cue in so_far[start:]:
+    """A cue that is partial or hand-written lies over those before it."""
+    recent = so_far[-_CUES_BEFORE:]
+    ends = (place for place, cue in enumerate(recent) if cue.whole and cue.named is None)
+    for cue in recent[max(ends, default=0) :]:
         cues.recall(board, cue, 0.0)
         board.tick()
 

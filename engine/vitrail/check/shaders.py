@@ -18,11 +18,9 @@ from vitrail.render.offline import Offline
 from vitrail.render.plan import Draw
 from vitrail.render.targets import Size
 from vitrail.show.library import Library
-from vitrail.show.model import Launch, Layer, Show
 from vitrail.show.reading import Document
 from vitrail.show.sound import Sound
-from vitrail.show.units import listed, new_unit
-from vitrail.target import Opened
+from vitrail.target import Opened, showing
 
 # Some frames in a row, so that feedback builds up, and then later moments, past any fade-in.
 TIMES_S = (0.0, 1 / 60, 2 / 60, 1.3, 4.7, 11.9)
@@ -36,21 +34,12 @@ def staged(
     gpu: Gpu, shader: Shader, size: Size, fusion: Fusion = Fusion.STEPS, *settings: str
 ) -> Offline:
     """A scene alone, an effect on the first card, or a transition part of the way to the second."""
-    path, show = str(shader.path), Show(values={"/master/flash_guard": False})
+    cards = [card(size, variant) for variant in range(2)]
     library = Library(shader.path.parent, [], {})
-    library.loaded[path] = shader
-    for place in range(1, 3 if shader.role == "transition" else 2):
-        scene = shader if shader.role == "scene" else card(size, place - 1)
-        library.loaded[str(scene.path)] = scene
-        layer = Layer(f"/layer/layer-{place}")
-        layer.launches = [Launch(listed(layer, "scene", str(scene.path)))]
-        show.layers.append(layer)
-    if shader.role == "effect":
-        show.layers[0].effects.append(new_unit("/layer/layer-1/fx", "effect", path, []))
-    elif shader.role == "transition":
-        show.master.transition = new_unit("/master/transition", "transition", path, [])
-        show.values |= {"/layer/layer-1/side": "a", "/layer/layer-2/side": "b"}
-        show.values["/master/crossfader"] = 0.4
+    library.loaded |= {str(each.path): each for each in (*cards, shader)}
+    samples = (("scene", str(each.path)) for each in cards)
+    show = showing(shader.role, shader.role, str(shader.path), samples)
+    show.values |= {"/master/flash_guard": False, "/master/crossfader": 0.4}
     return Offline(gpu, Opened(Document(show), library), size, settings, fusion)
 
 

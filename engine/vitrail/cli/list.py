@@ -8,14 +8,14 @@ from typing import Any, get_args
 
 import click
 
+from vitrail import settings, tomlfile
 from vitrail.cli import options
-from vitrail.glsl.load import SUFFIXES
 from vitrail.glsl.shader import Role, Shader
 from vitrail.param import Param, Value
 from vitrail.problem import Problem
 from vitrail.show.fields import DISSOLVE
 from vitrail.show.library import Library, stem
-from vitrail.target import library_for, locate_typed, namesakes_here
+from vitrail.target import check_libraries, library_for, path_of
 
 Entry = dict[str, Any]
 
@@ -40,22 +40,21 @@ def command(name: str | None, libraries: Sequence[Path], as_json: bool) -> None:
 
     Given a show or its folder, it lists all that this show can name.
     """
-    library = library_for(Path.cwd(), libraries, own=False)
-    if name and name.lower().endswith(".toml"):
-        library, name = library_for(Path(name).parent, libraries), None
-    elif name and os.path.isdir(name):  # noqa: PTH112 (Path's raises on an overlong name)
-        library, name = library_for(Path(name), libraries), None
+    check_libraries(libraries := (*libraries, *settings.load().libraries))
+    library, typed = library_for(Path.cwd(), libraries, own=False), path_of(name) if name else None
+    if typed and typed.suffix.lower() == ".toml":
+        tomlfile.read_text(typed)
+        library, name = library_for(typed.parent, libraries), None
+    elif typed and os.path.isdir(typed):  # noqa: PTH112 (Path's raises on an overlong name)
+        library, name = library_for(typed, libraries), None
     if name is None:
         found = [_entry(library, path) for paths in library.index.values() for path in paths]
         entries = sorted([*found, _BUILT_IN], key=lambda entry: entry["name"].casefold())
     elif name.casefold() == DISSOLVE:
         entries = [_BUILT_IN]
     else:
-        path = str(Path(name).resolve()) if Path(name).is_file() else locate_typed(library, name)
+        path = library.locate(str(typed.absolute()) if typed else name, None)
         entries = [_described(path, library.load(path))]
-        for file in namesakes_here(name):
-            if Path(file).suffix.lower() in SUFFIXES and not Path(file).samefile(path):
-                click.echo(f'For the file of that name here, write "{file}".', err=True)
 
     if as_json:
         click.echo("\n".join(map(json.dumps, entries)))

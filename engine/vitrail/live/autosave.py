@@ -29,9 +29,9 @@ from vitrail.show.board import Board
 from vitrail.show.history import IN_A_LOOK
 from vitrail.show.library import Library
 from vitrail.show.model import Cue, Launch, Show
-from vitrail.show.reading import SETTINGS, Document
+from vitrail.show.reading import SETTING_KEYS, Document
 from vitrail.show.units import listed
-from vitrail.target import Opened, library_for
+from vitrail.target import Opened, library_for, path_of
 from vitrail.tomlwrite import write_atomically
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ MAX_KEPT = 20
 _RESUMED = (
     *IN_A_LOOK,
     *(f"/master/{name}" for name in fields.MASTER),
-    *(f"{prefix}/{name}" for prefix, settings in SETTINGS.values() for name in settings),
+    *SETTING_KEYS,
 )
 _OF_THE_POINTER = ("/pointer", "/pointer/zoom")
 
@@ -204,9 +204,10 @@ class Autosave:
 
     @staticmethod
     def _folder_for(target: str | None) -> Path:
-        path = Path(os.path.expanduser(target or folders.DEMO))  # noqa: PTH111 (Path's raises)
-        if os.path.lexists(path):
+        path = path_of(target)
+        if path and os.path.lexists(path):
             path = path.resolve()
+        path = path or Path(str(target))
         digest = hashlib.sha256(os.fsencode(path)).hexdigest()
         return folders.state() / "autosave" / f"{path.stem[:40]}-{digest[:12]}"
 
@@ -266,7 +267,7 @@ class Autosave:
         looks.fit_values(Board(show, library, lambda: state.now))
         file = Path(os.fsdecode(state.file)) if state.file else None
         text = bulk.text.decode("utf-8", "surrogateescape")
-        live = Opened(Document(show, bulk.cues), library)
+        live = Opened(Document(show, bulk.cues, current_cue=state.current_cue), library)
         return Resumed(state, live, ShowFile(file, text, state.layer_ids))
 
 

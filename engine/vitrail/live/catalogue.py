@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -112,12 +113,18 @@ class Catalogue:
 
 
 def _cached(path: str, suffix: str) -> Path:
+    """A folder for each file, and in it a name for each version."""
     status = Path(path).stat()
-    key = f"{path} {status.st_mtime_ns} {status.st_size}".encode("utf-8", "surrogateescape")
-    return folders.cache() / "library" / f"{hashlib.sha256(key).hexdigest()[:24]}{suffix}"
+    version = f"{path} {status.st_mtime_ns} {status.st_size}"
+    folder, name = (hashlib.sha256(os.fsencode(x)).hexdigest()[:24] for x in (path, version))
+    return folders.cache() / "library" / folder / f"{name}{suffix}"
 
 
 def _keep(path: str, suffix: str, content: bytes) -> None:
+    """In place of the earlier versions, which an evening of editing would pile up."""
     with suppress(OSError):
-        _cached(path, suffix).parent.mkdir(parents=True, exist_ok=True)
-        _cached(path, suffix).write_bytes(content)
+        kept = _cached(path, suffix)
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        for earlier in list(kept.parent.glob(f"*{suffix}")):
+            earlier.unlink()
+        kept.write_bytes(content)

@@ -2,15 +2,14 @@
 
 import os
 import shutil
-import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from vitrail import tomlfile, tomlparts, tomlwrite
+from vitrail import tomlfile, tomlwrite
 from vitrail.glsl.shader import Role
-from vitrail.live.showfile import ShowFile
+from vitrail.live.showfile import ShowFile, read_again
 from vitrail.problem import Problem
 from vitrail.show import fields
 from vitrail.show.library import Library, is_bundled, stem
@@ -20,11 +19,10 @@ from vitrail.show.writing import Namer, show_data
 
 def save(show: Show, cues: Sequence[Cue], old: ShowFile, path: Path, library: Library) -> ShowFile:
     """`library` is the one that the saved show will open with. Raises OSError or Problem."""
-    data = show_data(show, cues, library, _namer(library, show))
-    head = tomlparts.joined(old.text, tomlparts.split(old.text, "cue").rest)
-    master = tomllib.loads(head).get("master", {})
-    if as_written := {name: master[name] for name in fields.NEVER_SAVED if name in master}:
-        data["master"] = data.get("master", {}) | as_written
+    written = read_again(old.parts()[0] | {"cue": []}, library)
+    data = show_data(
+        show, cues, library, _namer(library, show), written.show if written else Show()
+    )
     text = tomlwrite.merged(old.text, data, old.layer_ids)
     content = text.encode("utf-8", "surrogateescape")
     if len(content) > tomlfile.MAX_BYTES:

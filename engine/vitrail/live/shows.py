@@ -22,13 +22,12 @@ from vitrail.show.control import Control, command
 from vitrail.show.editing import layer_words
 from vitrail.show.library import check_file_name, fold
 from vitrail.show.model import Layer, Show, copied, unused
-from vitrail.show.reading import Document
-from vitrail.target import Opened, library_for, open_target
+from vitrail.show.reading import Document, is_show
+from vitrail.target import Opened, library_for, open_show
 
 log = logging.getLogger(__name__)
 
 _OPEN = text("", "Opens a show from this show's folder or from the shows folder.")
-_IS_A_SHOW = re.compile(r"^\s*(\[\[\s*(layer|cue)\s*]]|layer\s*=\s*\[)", re.M)
 _WARMING_PATIENCE_S = 30
 _QUICK_BYTES = 8192
 
@@ -137,7 +136,6 @@ class Shows:
         looks.replace(board, Show())
         file = ShowFile.of(opened)
         adopt(board, opened.document, whole=True)
-        board.current_cue = 0
         board.history.clear()
         self.resumed(file, is_unsaved=False)
         log.info("Opened %s.", file.path or "an empty show")
@@ -152,7 +150,7 @@ class Shows:
         path = next((path for each, path in shows.items() if fold(each) == fold(name)), None)
         if path is None:
             raise Problem(f'there is no show "{name[:80]}".{suggest(name, shows)}')
-        read = partial(open_target, str(path), self._settings.libraries)
+        read = partial(open_show, path, self._settings.libraries)
         self._switch(read, is_quick=path.stat().st_size <= _QUICK_BYTES)
 
     def _openable(self) -> dict[str, Path]:
@@ -161,7 +159,7 @@ class Shows:
         found: dict[str, Path] = {}
         for path in dict.fromkeys((*sorted(beside), *sorted(kept), folders.DEMO)):
             with suppress(Problem):
-                if not path.name.startswith(".") and _IS_A_SHOW.search(tomlfile.read_text(path)):
+                if not path.name.startswith(".") and is_show(tomlfile.read_text(path)):
                     found[unused(path.stem, set(found))] = path
         return found
 

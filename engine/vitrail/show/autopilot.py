@@ -29,6 +29,8 @@ class Autopilot:
 
         def switch_on(value: bool) -> None:
             self._paused, self._since = False, None
+            if value != self._setting("on"):
+                self._board.history.note_write(on.key)
             self._board.store(on, value)
 
         return section | {

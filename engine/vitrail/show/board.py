@@ -75,6 +75,9 @@ class Board:
                 return
             if root.act:
                 root.act(value)
+            elif root.param.kind == "trigger":  # there is nothing to undo or to save
+                self.history.last_activity = self.now
+                self.store(root, value)
             else:
                 self.history.note_write(root.key)
                 self.store(root, value, SMOOTH_S if smooth else 0.0)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from vitrail.param import choice, number, switch, trigger, whole
+from vitrail.param import Value, choice, number, switch, trigger, whole
 from vitrail.show import tempo
 from vitrail.show.control import Control, Section, command, stored
 from vitrail.show.model import BEAT, Clock
@@ -23,7 +23,8 @@ _SLOWER, _FASTER = 0.5, 1.0
 _SHORTEST_SLEW_S = 0.2
 
 _STORED = stored("/tempo", tempo.FIELDS)
-_BPM = Control(tempo.FIELDS["bpm"], "/tempo/bpm", clock=BEAT, clock_scale=1 / 60)
+_BPM = Control(tempo.FIELDS["bpm"], tempo.BPM, clock=BEAT, clock_scale=1 / 60)
+_OWN_BPM = Control(number(0, 0, 400), tempo.OWN_BPM)
 _SLEW = Control(number(0, -1, 1), tempo.SLEW)
 # Tapping takes over for tonight; the source that the show saves stays as it was chosen.
 _TAKEN_OVER = Control(switch(False), "/tempo/taken_over")
@@ -94,6 +95,7 @@ class Conductor:
         self._heard[source] = self._board.now + pulse.good_for_s
         if self.following != source:
             return
+        self._keep_own_bpm()
         if source != self._corrected:
             self._corrected, self._times, restarted = source, 1.0, True
         if restarted:
@@ -107,6 +109,17 @@ class Conductor:
             self._start_phrase(grid.value - told.value)
         self._move(grid)
 
+    def start_from(self, bpm: Value) -> None:
+        """A file's tempo, which gives way to a source that is being followed."""
+        if self.following == "manual":
+            self._board.set(tempo.BPM, bpm, "file")
+        else:
+            self._board.store(_OWN_BPM, bpm)
+
+    def _keep_own_bpm(self) -> None:
+        if not self._board.show.values.get(tempo.OWN_BPM):
+            self._board.store(_OWN_BPM, tempo.own_bpm(self._board.show))
+
     def _choose(self, source: str) -> None:
         self._corrected = ""
         self._board.store(_TAKEN_OVER, False)
@@ -117,7 +130,9 @@ class Conductor:
         # A program that sends beats may well send its tempo too.
         if self.following not in ("manual", "osc"):
             self._board.store(_TAKEN_OVER, True)
-        self._board.history.note_write(_BPM.key)
+        if self.following == "manual":
+            self._board.store(_OWN_BPM, 0.0)
+            self._board.history.note_write(_BPM.key)
         self._move(self._grid.with_rate(bpm / 60, self._board.now), bpm)
 
     def _set_offset(self, seconds: float) -> None:
@@ -130,6 +145,7 @@ class Conductor:
     def _tap(self) -> None:
         if line := self._taps.add(self._board.now):
             self._board.store(_TAKEN_OVER, True)
+            self._board.store(_OWN_BPM, 0.0)
             self._move(self._nearest(Clock(0.0, _clamped(60 / line.period) / 60, line.at), 1))
 
     def _count(self, count: int | None) -> None:

@@ -115,7 +115,7 @@ def request(board: "Board", cue: Cue) -> None:
 def recall(board: "Board", cue: Cue, seconds: float | None = None) -> None:
     if seconds is None:
         seconds = launching.fade_seconds(board, cue.fade, cue.fade_beats)
-    looks.morph(board, cue.look, cue.whole, seconds)
+    looks.morph(board, cue, seconds)
     board.current_cue = cue.number
 
 
@@ -135,6 +135,10 @@ def panic(board: "Board") -> None:
     except Problem as problem:
         cue = board.cues[0]
         board.on_problem(Problem(f"/cue/safe: {problem.cause} Panic went to the first cue."))
+    if cue.whole and cue.named is not None:
+        # Whatever went wrong may be in the wiring that the cue does not speak of.
+        sides = (f"{layer.key}/side" for layer in cue.look.layers)
+        cue = replace(cue, named=cue.named | {"/mod", "/master/fx", "/master/crossfader", *sides})
     recall(board, cue, 0.0)
 
 
@@ -201,7 +205,7 @@ def move_control(board: "Board", place: int) -> Control:
 
 
 def _update(board: "Board", cue: Cue, layers: list[Layer] | None) -> None:
-    new = replace(cue, look=looks.capture(board, layers), whole=layers is None)
+    new = replace(cue, look=looks.capture(board, layers), whole=layers is None, named=None)
     _set_list(board, [new if other is cue else other for other in board.cues])
 
 

@@ -34,6 +34,7 @@ MASTER = {
     "freeze": switch(False, "Holds the picture; the show runs on behind it."),
     "flash_guard": switch(True, "Limits flashing to three flashes a second."),
 }
+MASTER_IN_A_LOOK = {"crossfader": MASTER["crossfader"]}
 # They answer to the moment, so a show file may set them but a save never records them.
 NEVER_SAVED = ("blackout", "freeze")
 

@@ -2,11 +2,13 @@
 
 import math
 import pickle
+import zlib
 from collections import deque
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from vitrail.param import trigger, whole
-from vitrail.show import looks
+from vitrail.show import fields, looks
 from vitrail.show.control import Control, Section, command
 from vitrail.show.model import Cue
 
@@ -24,11 +26,11 @@ IN_A_LOOK = (
     "/mod/",
     "/macro/",
 )
-_NOT_SAVED = ("/pointer", "/master/blackout", "/master/freeze")
+_NOT_SAVED = ("/pointer", "/audio/", *(f"/master/{name}" for name in fields.NEVER_SAVED))
 
 
 class _Step(NamedTuple):
-    show: bytes
+    show: bytes  # compressed, since long scene lists would be kept a hundred times over
     cues: list[Cue]
     current_cue: int
 
@@ -77,7 +79,8 @@ class History:
 
     def _step(self) -> _Step:
         board = self._board
-        return _Step(pickle.dumps(board.show), list(board.cues), board.current_cue)
+        show = pickle.dumps(replace(board.show, clocks={}, glides={}))
+        return _Step(zlib.compress(show, 1), list(board.cues), board.current_cue)
 
     def _travel(self, source: deque[_Step], other: deque[_Step]) -> None:
         if not source:
@@ -87,6 +90,6 @@ class History:
         board.schedule.cancel()
         board.set_cues(step.cues)
         board.current_cue = step.current_cue
-        looks.replace(board, pickle.loads(step.show))
+        looks.replace(board, pickle.loads(zlib.decompress(step.show)))
         self._last_gesture = -math.inf
         self.edits += 1

@@ -3,13 +3,14 @@
 A look never holds blackout, brightness, freeze, the flash guard, the tempo or the pointer.
 """
 
+import dataclasses
 import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from vitrail.show import fields, launching, modulators
 from vitrail.show.control import Control, stored
-from vitrail.show.model import MASTER, MAX_LAYERS, Launch, Layer, Show, Unit, copied
+from vitrail.show.model import MASTER, MAX_LAYERS, Cue, Launch, Layer, Show, Unit, copied
 from vitrail.show.units import listed, param_controls, speed_control
 
 if TYPE_CHECKING:
@@ -33,14 +34,15 @@ def capture(board: "Board", layers: list[Layer] | None = None) -> Show:
     look = copied(look)
     controls = [x for layer in look.chains for x in _controls(board, layer)]
     for control in (*controls, *modulators.controls_of(look.modulators)):
-        if control.key in show.values and (layers is None or control is not _CROSSFADER):
-            look.values[control.key] = show.values[control.key]
+        value = show.values.get(control.key, control.param.default)
+        if value != control.param.default and (layers is None or control is not _CROSSFADER):
+            look.values[control.key] = value
     return look
 
 
-def morph(board: "Board", look: Show, whole: bool, seconds: float) -> None:
-    """Recalls a cue. Locked layers stay; with `whole`, layers that it lacks fade out."""
-    show = board.show
+def morph(board: "Board", cue: Cue, seconds: float) -> None:
+    """Recalls a cue. Locked layers stay, and those that a whole cue lacks fade out."""
+    show, look, whole = board.show, cue.look, cue.whole
     free = {layer.key for layer in (*show.layers, *look.layers)}
     free -= {key for key in free if show.values.get(f"{key}/lock")}
     for place, wanted in enumerate(look.layers):
@@ -52,7 +54,7 @@ def morph(board: "Board", look: Show, whole: bool, seconds: float) -> None:
             layer = Layer(wanted.key, "" if taken else wanted.name)
             show.layers.insert(place if whole else len(show.layers), layer)
         if layer:
-            _become(board, layer, copied(wanted), look, seconds)
+            _become(board, layer, copied(wanted), cue, seconds)
     if whole:
         order = {layer.key: place for place, layer in enumerate(look.layers)}
         places = [n for n, x in enumerate(show.layers) if x.key in order and x.key in free]
@@ -61,12 +63,14 @@ def morph(board: "Board", look: Show, whole: bool, seconds: float) -> None:
             show.layers[place] = layer
         for layer in show.layers:
             if layer.key in free and layer.key not in order:
-                _merge_effects(board, layer, [], seconds)
+                if cue.sets(f"{layer.key}/fx"):
+                    _merge_effects(board, layer, [], seconds)
                 launching.arrive(board, layer, None, seconds)
                 board.store(stored(layer.key, fields.LAYER)["solo"], False)
-        _become(board, show.master, copied(look.master), look, seconds)
-    changed = free if whole else free & {layer.key for layer in look.layers}
-    modulators.adopt(board, look, changed, whole, seconds)
+    _become(board, show.master, copied(look.master), cue, seconds)
+    if cue.sets("/mod"):
+        changed = free if whole else free & {layer.key for layer in look.layers}
+        modulators.adopt(board, look, changed, whole, seconds)
     board.restructured()
 
 
@@ -145,24 +149,39 @@ def _params(board: "Board", layer: Layer, unit: Unit) -> list[Control]:
     return [each for each in controls if each.key and each.param.kind != "trigger"]
 
 
-def _become(board: "Board", layer: Layer, wanted: Layer, look: Show, seconds: float) -> None:
-    in_play = {unit.key for unit in layer.units()}
+def _become(board: "Board", layer: Layer, wanted: Layer, cue: Cue, seconds: float) -> None:
+    look, in_play = cue.look, {unit.key for unit in layer.units()}
     renamed: dict[str, str] = {}
+    if cue.named is not None:
+        _keep_ranges(layer, wanted)
     scene = wanted.scene and listed(layer, wanted.scene.name, wanted.scene.path)
     if scene and wanted.scene:
         scene.ranges, scene.inputs = wanted.scene.ranges, wanted.scene.inputs
         renamed[scene.key] = wanted.scene.key
-    layer.transition, layer.mask = wanted.transition, wanted.mask
-    _merge_effects(board, layer, wanted.effects, seconds)
-    target = Layer(layer.key, "", [], [Launch(scene)], wanted.effects, layer.transition, layer.mask)
+    layer.mask = wanted.mask
+    if cue.sets(f"{layer.key}/transition"):
+        layer.transition = wanted.transition
+    if cue.sets(f"{layer.key}/fx"):
+        _merge_effects(board, layer, wanted.effects, seconds)
+    target = dataclasses.replace(wanted, launches=[Launch(scene)])
     for control in _fields(target):
-        board.take(control, look.values.get(control.key), seconds)
+        if cue.sets(control.key):
+            board.take(control, look.values.get(control.key), seconds)
     for unit in target.units():
         for control in _params(board, layer, unit):
             source = renamed.get(unit.key, unit.key) + control.key.removeprefix(unit.key)
             # What is not yet on screen has nothing to morph from.
             board.take(control, look.values.get(source), seconds * (unit.key in in_play))
     launching.arrive(board, layer, scene, seconds)
+
+
+def _keep_ranges(layer: Layer, wanted: Layer) -> None:
+    """A knob's travel was set up for the show, and a cue that gives a value does not undo that."""
+    units = [unit for unit in layer.units(listed=True) if unit.ranges]
+    for unit in wanted.units():
+        for old in units:
+            if old.path == unit.path and (old.key == unit.key or unit is wanted.scene):
+                unit.ranges = old.ranges | unit.ranges
 
 
 def _copy_structure(show: Show, layer: Layer, wanted: Layer) -> None:

@@ -10,7 +10,8 @@ from vitrail.show.model import Cue, slug, unused
 
 _ABSENT: Any = object()
 _IDENTITY = ("id", "address", "name")
-_OF_A_CUE = ("number", "name", "look", "whole", "fade", "fade_beats")
+# What is taken together from one side.
+_OF_A_CUE = (("number",), ("name",), ("look", "named"), ("whole",), ("fade",), ("fade_beats",))
 
 
 def merge(base: Any, edited: Any, live: Any) -> Any:
@@ -45,7 +46,8 @@ def merge_cues(base: list[Cue], edited: list[Cue], live: list[Cue]) -> list[Cue]
     cues = {word: cue for word, cue in mine.items() if word not in old}
     for word, cue in new.items():
         if word in mine and word in old:
-            changes = {x: getattr(cue, x) for x in _OF_A_CUE if _differs(old[word], cue, x)}
+            edits = (names for names in _OF_A_CUE if _differs(old[word], cue, names))
+            changes = {name: getattr(cue, name) for names in edits for name in names}
             cues[word] = replace(mine[word], **changes) if changes else mine[word]
         elif word not in old or replace(cue, number=old[word].number) != old[word]:
             cues[word] = cue
@@ -87,8 +89,8 @@ def carry_ids(old: Sequence[Any], new: Sequence[Any], taken: set[str]) -> None:
             given.add(table.setdefault("id", unused(wanted, taken | given | set(was))))
 
 
-def _differs(old: Cue, new: Cue, name: str) -> bool:
-    return old is not new and getattr(old, name) != getattr(new, name)
+def _differs(old: Cue, new: Cue, names: Sequence[str]) -> bool:
+    return old is not new and any(getattr(old, x) != getattr(new, x) for x in names)
 
 
 def _merge_lists(base: dict[Any, Any], edited: dict[Any, Any], live: dict[Any, Any]) -> list[Any]:

@@ -29,6 +29,8 @@ WAITING = math.inf
 
 T = TypeVar("T")
 _NOT_IN_ADDRESSES = re.compile(r"[\s#*,/?\[\]{}\x00-\x1f]+")
+# How a show is wired, as against what a layer shows. `/mod` stands for every modulator and macro.
+_WIRING = re.compile(r"/mod|/(master|layer/[^/]+)/(crossfader|side|fade|fade_beats|transition|fx)")
 _ROLES: dict[str, Role] = {"fx": "effect", "transition": "transition"}
 
 
@@ -237,6 +239,14 @@ class Cue:
     whole: bool = True  # of every layer and the master, not of chosen layers
     fade: float = 0.0
     fade_beats: float = 0.0
+    # The wiring that a hand-written cue speaks of, besides its values. None in an exact cue.
+    named: frozenset[str] | None = None
+
+    def sets(self, key: str) -> bool:
+        """Whether a recall decides this part. If the look lacks it, it goes to its default."""
+        if self.named is None:
+            return self.whole or not key.startswith(MASTER)
+        return key in self.named or key in self.look.values or not _WIRING.fullmatch(key)
 
     @cached_property
     def word(self) -> str:

@@ -1,13 +1,14 @@
 """Reads a show file. A mistake raises a Problem that names its line."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 
-from vitrail import tomlfile
+from vitrail import tomlfile, tomlparts
 from vitrail.param import Param, Value
 from vitrail.problem import Problem
 from vitrail.show import cues, fields, model, modulators, tempo
@@ -27,6 +28,8 @@ SETTINGS: dict[str, tuple[str, Mapping[str, Param]]] = {
     "autopilot": ("/autopilot", fields.AUTOPILOT),
     "cues": ("/cue", fields.CUES),
 }
+SETTING_KEYS = tuple(f"{prefix}/{name}" for prefix, names in SETTINGS.values() for name in names)
+_OF_A_SHOW = re.compile(r"^[ \t]*(\[[ \t\[]*(layer|master|cue)\b|(layer|cue)[ \t]*=)", re.M)
 
 
 @dataclass
@@ -35,6 +38,12 @@ class Document:
     cues: list[Cue] = field(default_factory=list)
     # Files that cannot be loaded, and what no longer fits its shader. The rest of it plays.
     problems: list[Problem] = field(default_factory=list)
+    current_cue: int = 0  # only of a resumed state: a file starts at the top of its set list
+
+
+def is_show(text: str) -> bool:
+    """As against a mapping or some other TOML, whatever mistakes it has."""
+    return bool(_OF_A_SHOW.search(text))
 
 
 def read_show(text: str, path: Path, library: Library) -> Document:
@@ -77,9 +86,25 @@ def _read_cue(table: Table, number: int, names: set[str], findings: Findings) ->
     _read_fields(table, "", cues.CUE_FIELDS, times)
     fade, beats = (x.numbers(times.get(f"/{n}", 0.0))[0] for n, x in cues.CUE_FIELDS.items())
     look, whole = Show(), not table.get("partial", bool, False)
+    is_exact = table.get("exact", bool, tomlparts.is_exact_by_default(table.data))
     _Reader(findings, look, whole, needed=False).look(table)
     table.finish()
-    return Cue(number, name, look, whole, fade, beats)
+    named = None if is_exact else frozenset(_named(table.data, look))
+    return Cue(number, name, look, whole, fade, beats, named)
+
+
+def _named(cue: dict[str, Any], look: Show) -> Iterator[str]:
+    """The look cannot tell `effects = []` or `transition = "dissolve"` from silence."""
+    tables = (*cue.get("layer", ()), cue.get("master", {}))
+    for table, layer in zip(tables, look.chains, strict=True):
+        if "transition" in table:
+            yield f"{layer.key}/transition"
+        if "effects" in table or layer is not look.master:
+            yield f"{layer.key}/fx"
+    if "modulator" in cue or "macro" in cue:
+        yield "/mod"
+    if "exact" in cue:  # so that a save keeps `exact = false`
+        yield "exact"
 
 
 def _read_fields(
@@ -102,7 +127,7 @@ class _Reader(UnitReader):
         for entry, layer in zip(entries, self.into.layers, strict=True):
             self._layer(entry, layer)
         master = table.table("master")
-        own = fields.MASTER if self._is_show else {"crossfader": fields.MASTER["crossfader"]}
+        own = fields.MASTER if self._is_show else fields.MASTER_IN_A_LOOK
         _read_fields(master, model.MASTER, own, self.into.values)
         self._chain(master, self.into.master)
         master.finish()

@@ -6,9 +6,12 @@ is drawn may not, so each jump leaves a difference under `SLEW` that glides to n
 
 import math
 
-from vitrail.param import choice, number, whole
+from vitrail.param import Value, choice, number, whole
 from vitrail.show.model import BEAT, Clock, Show
 
+BPM = "/tempo/bpm"
+# The VJ's tempo, while `BPM` is one that a source gave. 0 when they are the same.
+OWN_BPM = "/tempo/bpm/own"
 SLEW = "/tempo/slew"
 PHRASE = "/tempo/phrase"  # a beat of the grid on which a phrase starts
 # In the order in which `auto` prefers them.
@@ -30,6 +33,11 @@ FIELDS = {
 
 def setting(show: Show, name: str) -> float:
     return FIELDS[name].numbers(show.values.get(f"/tempo/{name}", FIELDS[name].default))[0]
+
+
+def own_bpm(show: Show) -> Value:
+    """What a save writes."""
+    return show.values.get(OWN_BPM) or setting(show, "bpm")
 
 
 def clock(show: Show) -> Clock:

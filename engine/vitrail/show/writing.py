@@ -1,12 +1,12 @@
 """A show as the tables of its file: the inverse of `reading`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from vitrail.param import Value
-from vitrail.show import cues, fields, modulators
+from vitrail.param import Param, Value
+from vitrail.show import cues, fields, modulators, tempo
 from vitrail.show.board import Board
 from vitrail.show.library import Library
 from vitrail.show.model import MASTER, Cue, Feed, Layer, Modulator, Show, Unit
@@ -18,10 +18,16 @@ Data = dict[str, Any]
 Namer = Callable[[Unit], str]
 
 
-def show_data(show: Show, cue_list: Sequence[Cue], library: Library, name_of: Namer) -> Data:
-    """As people write it."""
+def show_data(
+    show: Show, cue_list: Sequence[Cue], library: Library, name_of: Namer, old: Show
+) -> Data:
+    """As people write it. A default is spelt out only where the `old` file has that key."""
     cue_tables = [_cue_data(cue, _Writer(cue.look, show, library, name_of)) for cue in cue_list]
-    return _filled(_Writer(show, show, library, name_of).show() | {"cue": cue_tables})
+    data = _Writer(show, show, library, name_of, spelt=old.values).show()
+    for name in fields.NEVER_SAVED:
+        if f"{MASTER}/{name}" in old.values:
+            data["master"][name] = old.values[f"{MASTER}/{name}"]
+    return _filled(data | {"cue": cue_tables})
 
 
 def regular_data(show: Show, library: Library) -> Data:
@@ -31,16 +37,38 @@ def regular_data(show: Show, library: Library) -> Data:
 
 
 def _cue_data(cue: Cue, writer: "_Writer") -> Data:
-    times = {name: _plain(getattr(cue, name)) for name in cues.CUE_FIELDS if getattr(cue, name)}
-    partial = {} if cue.whole else {"partial": True}
-    return {"number": cue.number, "name": cue.name, **times, **partial, **writer.look()}
+    data: Data = {"name": cue.name, "number": cue.number}
+    data |= {name: _plain(getattr(cue, name)) for name in cues.CUE_FIELDS if getattr(cue, name)}
+    if not cue.whole:
+        data["partial"] = True
+    if cue.named is None or "exact" in cue.named:
+        data["exact"] = cue.named is None
+    data |= writer.look()
+    if named := cue.named:
+        master = data.pop("master", {})
+        for table, layer in zip((*data.get("layer", ()), master), cue.look.chains, strict=True):
+            if f"{layer.key}/transition" in named:
+                table.setdefault("transition", fields.DISSOLVE)
+        if f"{MASTER}/fx" in named:
+            master.setdefault("effects", [])
+        if "/mod" in named and not cue.look.modulators:
+            data["modulator"] = []
+        data |= _filled({"master": master})
+    return data
 
 
 class _Writer:
     def __init__(
-        self, look: Show, show: Show, library: Library, name_of: Namer, regular: bool = False
+        self,
+        look: Show,
+        show: Show,
+        library: Library,
+        name_of: Namer,
+        regular: bool = False,
+        spelt: Container[str] | None = None,
     ) -> None:
         self._look, self._show, self._library, self._name_of = look, show, library, name_of
+        self._spelt = look.values if spelt is None else spelt
         self._regular = regular
         self._plain: Callable[[Value], object] = _exact if regular else _plain
         self._filled: Callable[[Data], Data] = _given if regular else _filled
@@ -54,7 +82,7 @@ class _Writer:
         data = {"version": VERSION, **self.look()}
         for name, (prefix, settings) in SETTINGS.items():
             data[name] = self.fields(prefix, settings)
-        saved = [name for name in fields.MASTER if name not in fields.NEVER_SAVED]
+        saved = {name: x for name, x in fields.MASTER.items() if name not in fields.NEVER_SAVED}
         return data | {"master": self.fields(MASTER, saved) | data.get("master", {})}
 
     def look(self) -> Data:
@@ -67,16 +95,20 @@ class _Writer:
         return self._filled(
             {
                 "layer": [self._layer(layer) for layer in look.layers],
-                "master": self.fields(MASTER, ["crossfader"]) | self._chain(look.master),
+                "master": self.fields(MASTER, fields.MASTER_IN_A_LOOK) | self._chain(look.master),
                 "modulator": [data for each, data in tables if each.kind != "macro"],
                 "macro": [data for each, data in tables if each.kind == "macro"],
             }
         )
 
-    def fields(self, prefix: str, names: Iterable[str]) -> Data:
-        values = self._look.values
-        keys = {name: f"{prefix}/{name}" for name in names}
-        return {name: self._plain(values[key]) for name, key in keys.items() if key in values}
+    def fields(self, prefix: str, params: Mapping[str, Param]) -> Data:
+        data = {}
+        for name, param in params.items():
+            key = f"{prefix}/{name}"
+            value = tempo.own_bpm(self._look) if key == tempo.BPM else self._look.values.get(key)
+            if value is not None and (value != param.default or key in self._spelt):
+                data[name] = self._plain(value)
+        return data
 
     def _layer(self, layer: Layer) -> Data:
         # In a cue, a name alone means the show's layer of that name.
@@ -129,7 +161,10 @@ class _Writer:
                 fitted = unit.ranged(name, param).fitted(values[name]) if param else values[name]
                 value["value"] = self._plain(fitted)
             ends = dict(zip(("min", "max"), unit.ranges.get(name, ()), strict=False))
-            params[name] = value | ends if ends else value["value"]
+            if ends:
+                params[name] = value | ends
+            elif not param or fitted != param.default or f"{unit.key}/param/{name}" in self._spelt:
+                params[name] = value["value"]
         inputs = {name: self._feed(feed) for name, feed in unit.inputs.items()}
         return self._filled({"params": params, "inputs": _filled(inputs)})
 

@@ -145,6 +145,27 @@ def test_a_machine_that_slept_restarts_nothing(show_file):
         assert show.pid("stage") == stage
 
 
+def test_the_console_opens_in_the_browser_beside_a_window(display, show_file, tmp_path):
+    write(tmp_path, {"browser": f'#!/bin/sh\necho "$1" >> {tmp_path}/opened'})
+    (tmp_path / "browser").chmod(0o755)
+    env = display.env | {"BROWSER": str(tmp_path / "browser")}
+    with playing(show_file, "--browser", "--window", "64x36", env=env) as show:
+        until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text())
+        assert show.quit() == 0
+        assert (tmp_path / "opened").read_text() == f"http://127.0.0.1:{show.http_port}/console/\n"
+
+
+def test_a_fault_of_our_own_reaches_the_log_file(show_file, tmp_path, home):
+    write(tmp_path, {"broken/wakepy.py": "raise RuntimeError('a broken install')"})
+    show = Playing(show_file, "--size", "32x18", env={"PYTHONPATH": str(tmp_path / "broken")})
+    try:
+        show.wait_until_playing()
+        until(lambda: any("a broken install" in x.read_text() for x in home.rglob("restarts.log")))
+        assert "The curtain failed" in show.log
+    finally:
+        show.kill()
+
+
 def refusal(*arguments):
     show = Playing(*arguments, "--headless")
     assert show.process.wait(60) == 1

@@ -8,8 +8,9 @@ import pytest
 
 from tests.rig.gl import flat, write
 from vitrail.live import prober
+from vitrail.live.messages import Tried, Try
 from vitrail.live.probe import _answer
-from vitrail.live.prober import Prober, Tried, Try
+from vitrail.live.prober import Prober
 from vitrail.problem import Problem
 from vitrail.target import library_for
 

@@ -4,12 +4,15 @@ import ctypes
 import importlib
 import sys
 import time
+import traceback
 from dataclasses import dataclass
 from typing import Any
 
 from vitrail import processes
-from vitrail.live.messages import Quit
+from vitrail.live.messages import Crashed, Quit
 from vitrail.problem import Problem
+
+_MODULES = {"desk": "opening"}
 
 
 class Unsettled:
@@ -34,14 +37,14 @@ class Lifeline:
 
 
 class Child:
-    """Runs `main(lifeline, *args)` of a module, which the parent need not import."""
+    """Runs `main(lifeline, *args)` of its module, which the parent need not import."""
 
-    def __init__(self, module: str, *args: object, patience_s: float = 60) -> None:
+    def __init__(self, name: str, *args: object, patience_s: float = 60) -> None:
         self.pipe, far_end = processes.SPAWN.Pipe()
         self.started = time.perf_counter()
         self._deadline = processes.SPAWN.RawValue(ctypes.c_double, self.started + patience_s)
         lifeline = Lifeline(far_end, self._deadline)
-        self.process = processes.spawn(_enter, module, lifeline, args)
+        self.process = processes.spawn(_enter, name, lifeline, args)
         far_end.close()
 
     @property
@@ -54,9 +57,8 @@ class Child:
         except OSError:
             return  # its death is noticed by whoever watches the process
 
-    def end(self, grace_s: float = 0.0) -> int | None:
+    def end(self) -> int | None:
         """Returns its exit code."""
-        self.process.join(grace_s)
         self.process.kill()
         # A process that is stuck in a driver may not die, and must not hold up its successor.
         self.process.join(1)
@@ -64,14 +66,18 @@ class Child:
         return self.process.exitcode
 
 
-def _enter(module: str, lifeline: Lifeline, args: tuple[object, ...]) -> None:
+def _enter(name: str, lifeline: Lifeline, args: tuple[object, ...]) -> None:
     if sys.platform == "linux":
-        with open("/proc/self/comm", "w") as name:  # noqa: PTH123
-            name.write(f"vitrail-{module.rpartition('.')[2]}")
+        with open("/proc/self/comm", "w") as title:  # noqa: PTH123
+            title.write(f"vitrail-{name}")
     try:
-        importlib.import_module(module).main(lifeline, *args)
+        importlib.import_module(f"vitrail.live.{_MODULES.get(name, name)}").main(lifeline, *args)
     except Problem as problem:
         lifeline.pipe.send(Quit(problem))
         sys.exit(1)
     except (EOFError, BrokenPipeError):
         sys.exit(1)  # the parent has gone
+    except Exception:
+        # An installation has no terminal, so the parent puts it in the log.
+        lifeline.pipe.send(Crashed(traceback.format_exc()))
+        sys.exit(1)

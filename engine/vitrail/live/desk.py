@@ -8,6 +8,7 @@ import sys
 import time
 import webbrowser
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 
 from vitrail.console.server import WebServer
@@ -20,7 +21,7 @@ from vitrail.live import logs, messages
 from vitrail.live.autosave import Autosave
 from vitrail.live.catalogue import Catalogue
 from vitrail.live.child import Lifeline
-from vitrail.live.link import Line
+from vitrail.live.line import Line
 from vitrail.live.messages import STATUS, Options
 from vitrail.live.placing import Placer
 from vitrail.live.previews import Previews
@@ -39,6 +40,7 @@ log = logging.getLogger(__name__)
 _TICK_S = 0.01
 _HANG_S = 4
 _CURTAIN_PATIENCE_S = 0.5
+_PICTURE_FIRST_S = 2
 _WINDOW_KEYS = "F: fullscreen or window.  Hold Esc: leave fullscreen.  Ctrl-Q or Cmd-Q: quit."
 
 
@@ -54,7 +56,7 @@ class Desk:
         self._cues_sent: object = None
         self._screens: tuple[messages.Screen, ...] = ()
         self._placing: asyncio.TimerHandle | None = None
-        self._stopping = asyncio.Event()
+        self._stopping, self._has_picture = asyncio.Event(), asyncio.Event()
         self._autosave = Autosave(options)
         self._open()
         board = self.board
@@ -95,7 +97,8 @@ class Desk:
         )
         parts = (
             *(self._tick, self._warming.run, self.osc.run, self.surfaces.run, self.music.run),
-            *(self._web.run, self._venue.run, self._watcher.run, self.catalogue.run),
+            *(self._serve_console, self._open_browser),
+            *(self._venue.run, self._watcher.run, self.catalogue.run),
             lambda: self._autosave.run(self.board, self._shows),
         )
         tasks = [asyncio.create_task(_keep_going(part)) for part in parts]
@@ -122,6 +125,18 @@ class Desk:
         self._sets = () if resumed and resumed.state.sets == options.sets else options.sets
         if options.blackout and not self._is_restart:
             self.board.set("/master/blackout", True)
+
+    async def _serve_console(self) -> None:
+        """Loading the server would take a core from the first picture."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._has_picture.wait(), _PICTURE_FIRST_S)
+        await self._web.run()
+
+    async def _open_browser(self) -> None:
+        await self._has_picture.wait()
+        is_wanted = self._options.browser and not self._is_restart
+        if is_wanted and self._screens and not self._placer.covers_only_screen:
+            await asyncio.to_thread(webbrowser.open, self._web.url)
 
     async def _tick(self) -> None:
         while True:
@@ -192,6 +207,7 @@ class Desk:
             case messages.Warm():
                 self._warming.want_fused(message)
             case messages.Drawing(paths, canvas):
+                self._has_picture.set()
                 self._warming.canvas = canvas
                 self._warming.stage_draws(paths)
             case messages.Preview():
@@ -236,10 +252,7 @@ class Desk:
     def _see_screens(self) -> None:
         # A restarted desk must first hear where the output is.
         if self._screens and (self._was_greeted or not self._is_restart):
-            is_first = self._placer.placement is None and not self._is_restart
             self._placer.see(self._screens)
-            if is_first and self._options.browser and not self._placer.covers_only_screen:
-                self._loop.run_in_executor(None, webbrowser.open, self._web.url)
 
     def _move(self, placement: messages.Placement) -> None:
         """The curtain goes first, so that the output ends up in front of it."""
@@ -267,19 +280,3 @@ async def _keep_going(part: Callable[[], Awaitable[None]]) -> None:
         except Exception:
             log.exception("A part of the desk failed, and starts again. Please report this:")
         await asyncio.sleep(1)
-
-
-def main(lifeline: Lifeline, options: Options, restarts: int) -> None:
-    async def serve() -> None:
-        # First, so that it starts up while the show is being read.
-        prober = Prober(niceness=3)
-        prober.start()
-        try:
-            await Desk(lifeline, options, restarts > 0, prober).run()
-        finally:
-            prober.stop()
-
-    # A thread that saves or encodes must hand back to the loop well within a message's 2 ms.
-    sys.setswitchinterval(0.0005)
-    with logs.written_out():
-        asyncio.run(serve())

@@ -1,16 +1,14 @@
 """A line between two processes, on which neither ever waits for the other."""
 
-import asyncio
 import pickle
 import socket
-from collections.abc import Callable
 from contextlib import suppress
 
 from vitrail.pipes import LENGTH, pack
 
 _BUFFER_BYTES = 4 << 20
 # Past this the other end has stopped reading, and what a later message supersedes is not sent.
-_CONGESTED_BYTES = 1 << 20
+CONGESTED_BYTES = 1 << 20
 
 
 def pair() -> tuple[socket.socket, socket.socket]:
@@ -47,7 +45,7 @@ class Link:
 
     @property
     def is_congested(self) -> bool:
-        return len(self._outgoing) > _CONGESTED_BYTES
+        return len(self._outgoing) > CONGESTED_BYTES
 
     def connect(self, end: socket.socket | None) -> None:
         if self._socket:
@@ -79,38 +77,3 @@ class Link:
             # A closed line is noticed by `receive`.
             with suppress(OSError):
                 del self._outgoing[: self._socket.send(self._outgoing)]
-
-
-class Line(asyncio.Protocol):
-    """The desk's end."""
-
-    def __init__(self, on_message: Callable[[object], None]) -> None:
-        self._on_message = on_message
-        self._transport: asyncio.WriteTransport | None = None
-        self._incoming = bytearray()
-
-    @property
-    def is_clear(self) -> bool:
-        transport = self._transport
-        return transport is not None and transport.get_write_buffer_size() < _CONGESTED_BYTES
-
-    def send(self, message: object) -> None:
-        if self._transport and not self._transport.is_closing():
-            self._transport.write(pack(message))
-
-    def close(self) -> None:
-        if self._transport:
-            self._transport.abort()
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        assert isinstance(transport, asyncio.WriteTransport)
-        self._transport = transport
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._transport = None
-
-    def data_received(self, data: bytes) -> None:
-        self._incoming += data
-        for message in decode(self._incoming):
-            # Each on its own, so that a fault in one cannot close the line.
-            asyncio.get_running_loop().call_soon(self._on_message, message)

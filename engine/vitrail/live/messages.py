@@ -75,6 +75,12 @@ class Quit(NamedTuple):
     problem: Problem | None = None
 
 
+class Crashed(NamedTuple):
+    """To the parent, from a process that ends on a fault of its own."""
+
+    traceback: str
+
+
 # From the desk.
 
 
@@ -130,6 +136,31 @@ class Cued(NamedTuple):
 class WantPreview(NamedTuple):
     private: bool
     show: "Show | None" = None  # of the private preview, if it has changed
+
+
+# Between the desk and a probe.
+
+
+class Try(NamedTuple):
+    path: str
+    canvas: Size
+    thumbnail: bool = False
+
+
+class Tried(NamedTuple):
+    shader: "Shader"
+    trials: "list[Trial]"
+    seconds_per_megapixel: float
+    thumbnail: bytes
+
+
+class Entry(NamedTuple):
+    name: str
+    role: str = ""  # empty until the file has been read, and "none" if it is no shader
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    problem: str = ""
+    stamp: str = ""  # changes when the file does
 
 
 # From the stage and the curtain.

@@ -10,9 +10,9 @@ from pathlib import Path
 from PIL import Image
 
 from vitrail.glsl.fuse import alone
+from vitrail.glsl.sources import NoShader
 from vitrail.live.child import Lifeline
-from vitrail.live.messages import Size, Warm
-from vitrail.live.prober import Entry, Tried, Try
+from vitrail.live.messages import Entry, Size, Tried, Try, Warm
 from vitrail.problem import Problem
 from vitrail.render.gpu import Gpu, headless
 from vitrail.render.grouping import Fusion
@@ -24,8 +24,8 @@ from vitrail.target import library_for, open_shader
 
 _FIRST_SIZE = (96, 54)
 _THUMBNAIL = (240, 135)
-# A draw shorter than this is mostly overhead, and says little about a larger picture.
-_MEASURABLE_S = 0.002
+# A frame shorter than this is mostly overhead, and says little about a larger picture.
+_MEASURABLE_S = 0.003
 # The governor can go down to a sixteenth of the pixels. Past this, even that would stop the show.
 MAX_FRAME_S = 8.0
 
@@ -49,7 +49,10 @@ def _answer(gpu: Gpu, library: Library, job: Warm | Try | str) -> Warm | Tried |
     if isinstance(job, Warm):
         return job._replace(trials=[trial for trial in job.trials if _passes(gpu, trial)])
     if isinstance(job, str):
-        shader = library.read(job)
+        try:
+            shader = library.read(job)
+        except NoShader:
+            return Entry(stem(job), role="none")
         return Entry(stem(job), shader.role, shader.description, shader.categories)
     library.loaded[job.path] = library.read(job.path)
     opened = open_shader(library, Path(job.path).name, job.path)
@@ -99,12 +102,14 @@ def _cost(offline: Offline, path: str, canvas: Size) -> float:
 
     while True:
         spans.clear()
+        frames_s = []
         for _ in range(2):
             ctx.finish()
             spans.append(0.0)
-            mark = time.perf_counter()
+            started = mark = time.perf_counter()
             offline.draw(offline.now + 1 / 60, after=note)
-        if min(spans) > _MEASURABLE_S or size[0] * size[1] * 4 > canvas[0] * canvas[1]:
+            frames_s.append(mark - started)
+        if min(frames_s) > _MEASURABLE_S or size[0] * size[1] * 4 > canvas[0] * canvas[1]:
             return min(spans) / (size[0] * size[1] / 1e6)
         size = (size[0] * 2 + 1, size[1] * 2 + 1)
         offline.renderer.resize(size)

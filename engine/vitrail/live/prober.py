@@ -1,41 +1,16 @@
 """The desk's handle on a probe process."""
 
 import asyncio
-from typing import TYPE_CHECKING, NamedTuple
+import logging
 
-from vitrail.glsl.shader import Shader
-from vitrail.glsl.sources import NoShader
 from vitrail.live.child import Child
-from vitrail.live.messages import Quit, Size, Warm
+from vitrail.live.messages import Crashed, Entry, Quit, Tried, Try, Warm
 from vitrail.problem import Problem
 from vitrail.show.library import stem
 
-if TYPE_CHECKING:
-    from vitrail.render.programs import Trial
+log = logging.getLogger(__name__)
 
 TIMEOUT_S = 20
-
-
-class Try(NamedTuple):
-    path: str
-    canvas: Size
-    thumbnail: bool = False
-
-
-class Tried(NamedTuple):
-    shader: Shader
-    trials: "list[Trial]"
-    seconds_per_megapixel: float
-    thumbnail: bytes
-
-
-class Entry(NamedTuple):
-    name: str
-    role: str = ""  # empty until the file has been read
-    description: str = ""
-    tags: tuple[str, ...] = ()
-    problem: str = ""
-    stamp: str = ""  # changes when the file does
 
 
 class Prober:
@@ -48,7 +23,7 @@ class Prober:
     def start(self) -> Child:
         if self._child and not self._child.process.is_alive():
             self.stop()
-        self._child = self._child or Child("vitrail.live.probe", self._niceness)
+        self._child = self._child or Child("probe", self._niceness)
         return self._child
 
     def stop(self) -> None:
@@ -63,8 +38,6 @@ class Prober:
     async def describe(self, path: str) -> Entry:
         """Reads the file without drawing it."""
         answer = await self._ask(path)
-        if isinstance(answer, NoShader):
-            return Entry(stem(path), role="none")
         return answer if isinstance(answer, Entry) else Entry(stem(path), problem=str(answer))
 
     async def warm(self, job: Warm) -> Warm:
@@ -78,6 +51,10 @@ class Prober:
             try:
                 async with asyncio.timeout(TIMEOUT_S):
                     answer = await asyncio.to_thread(_exchange, child, job)
+                if isinstance(answer, Crashed):
+                    log.error("The probe failed. Please report this:\n%s", answer.traceback)
+                    self.stop()
+                    return "Vitrail failed on it; the log has the details."
                 return answer.problem if isinstance(answer, Quit) else answer
             except TimeoutError:
                 cause = f"it took over {TIMEOUT_S} s to compile and draw. Is a loop endless?"

@@ -9,7 +9,7 @@ from multiprocessing.connection import wait
 
 from vitrail.live import link, logs
 from vitrail.live.child import Child, Unsettled
-from vitrail.live.messages import Connect, Options, Quit, StageDied
+from vitrail.live.messages import Connect, Crashed, Options, Quit, StageDied
 from vitrail.problem import Problem
 from vitrail.processes import TERMINAL_SIGNALS
 
@@ -54,8 +54,10 @@ class Supervisor:
                 for child in self._children.values():
                     child.send(Quit())
                 deadline = time.perf_counter() + _QUIT_S
-                for child in self._children.values():
-                    child.end(grace_s=max(deadline - time.perf_counter(), 0))
+                for name, child in self._children.items():
+                    child.process.join(max(deadline - time.perf_counter(), 0))
+                    self._listen(name, child)
+                    child.end()
         if self._quit.problem:
             raise self._quit.problem
 
@@ -90,6 +92,8 @@ class Supervisor:
                 match message := child.pipe.recv():
                     case Unsettled():
                         self._calm_until = time.perf_counter() + _CALM_S
+                    case Crashed(traceback):
+                        log.error("The %s failed. Please report this:\n%s", name, traceback)
                     case Quit(Problem()) if self._starts[name] > 1:
                         log.error("%s", message.problem)  # the rest of the show is running
                     case Quit():
@@ -104,9 +108,7 @@ class Supervisor:
         history = self._hangs[name] if name == "stage" else self._starts[name] - 1
         # A first start may wait on a cold disk and a virus scanner.
         patience_s = 60 if self._starts[name] == 1 else 8 * (1 + self._hangs[name])
-        self._children[name] = Child(
-            f"vitrail.live.{name}", self._options, history, patience_s=patience_s
-        )
+        self._children[name] = Child(name, self._options, history, patience_s=patience_s)
         for peer, child in self._children.items():
             if peer != "desk" and "desk" in self._children and name in ("desk", peer):
                 ends = link.pair()

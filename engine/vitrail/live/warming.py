@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vitrail import folders
-from vitrail.live.messages import Begin, Drop, Load, Loaded, Size, Warm
-from vitrail.live.prober import Prober, Try
+from vitrail.live.messages import Begin, Drop, Load, Loaded, Size, Try, Warm
+from vitrail.live.prober import Prober
 from vitrail.param import trigger
 from vitrail.problem import Problem
 from vitrail.show import looks

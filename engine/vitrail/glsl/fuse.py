@@ -66,7 +66,9 @@ vec4 vt_sharp(sampler2D from, bool opaque) {
         - sides.w * vt_tap(from, vec2(mid.x, first.y + 2.), opaque);
     return vt_unit(vt_straight(sum / (1. - dot(sides, vec4(1)))));
 }
-// Just under half a level each way, so that a value which 8 bits can hold stays as it is.
+"""
+# Just under half a level each way, so that a value which 8 bits can hold stays as it is.
+DITHER = """
 float vt_dither() { return (fract(dot(gl_FragCoord.xy, vec2(.7548777, .5698403))) - .5) * .0038; }
 """
 _FETCH = "texelFetch({picture}, ivec2(gl_FragCoord.xy), 0)"
@@ -113,7 +115,7 @@ def single_steps() -> list[tuple[Step, ...]]:
 @lru_cache(maxsize=512)
 def fuse(steps: tuple[Step, ...]) -> Recipe:
     """The program writes the last step's colour."""
-    functions, lines = [_HELPERS, blend.HELPERS], []
+    functions, lines = [_HELPERS, DITHER, blend.HELPERS], []
     prepares, calls = [], [COVER_FRAME]
     for index, (step, code) in enumerate(zip(steps, _quickest(steps), strict=True)):
         prefix, inputs = _prefix(index), [f"vt_c{n}" for n in step.inputs]

@@ -61,7 +61,9 @@ class Loader:
 
     def desk_joined(self) -> None:
         self._shape = None
-        self._send(Warm(single_step_trials(self._renderer.size), lasting=True))
+        trials = single_step_trials(self._renderer.size)
+        self._gpu.programs.lasting |= {trial.source for trial in trials}
+        self._send(Warm(trials, lasting=True))
 
     def held(self) -> list[Shader]:
         return [*self.shaders.values(), *(each.load.shader for each in self._arriving.values())]

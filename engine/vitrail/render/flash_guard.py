@@ -84,4 +84,6 @@ class FlashGuard:
         for unit, (image, sampling) in enumerate(reads):
             image.texture.use(unit)
             programs.sampler(sampling).use(unit)
-        programs.run(programs.get(alone(step)), None)
+        recipe = alone(step)
+        programs.lasting.add(recipe.source)
+        programs.run(programs.get(recipe), None)

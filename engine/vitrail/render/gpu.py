@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import moderngl
 
-from vitrail.glsl.fuse import alone, fuse, single_steps
+from vitrail.glsl.fuse import alone
 from vitrail.glsl.program import Source
 from vitrail.glsl.shader import Shader
 from vitrail.problem import Problem
@@ -27,8 +27,7 @@ class Gpu:
     def trim(self, shaders: Iterable[Shader], drawing: Iterable[Source]) -> None:
         """Releases programs and pictures that belong to none of `shaders`."""
         passes = [step for shader in shaders for step in shader.passes]
-        recipes = [*map(alone, passes), *map(fuse, single_steps())]
-        self.programs.trim({*drawing, *(recipe.source for recipe in recipes)})
+        self.programs.trim({*drawing, *(alone(step).source for step in passes)})
         self.images.trim({identity(each) for step in passes for each in step.samplers})
 
 

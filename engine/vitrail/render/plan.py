@@ -184,8 +184,11 @@ def trials_of(gpu: Gpu, passes: list[Planned], numbers: Floats) -> list[Trial]:
 
 def single_step_trials(size: Size) -> list[Trial]:
     """Every built-in step alone, with each format that it may read or write."""
-    old = (("old", Format(size, BYTES), Sampling()),)
-    trials = [Trial(alone(RESCALE).source, b"", old, Format(size, BYTES))]
+    trials = [
+        Trial(alone(step).source, b"", (("old", form, Sampling()),), form)
+        for step in (RESCALE, _KEEP_PIXELS)
+        for form in (Format(size, depth) for depth in DEPTHS.values())
+    ]
     for steps in single_steps():
         recipe, op = fuse(steps), steps[-1].op
         for read in (PICTURE, *DEPTHS.values()) if op == "read" else (PICTURE,):

@@ -43,6 +43,7 @@ class Programs:
         self._ctx = ctx
         self._corners = ctx.buffer(np.array([-1, -1, 1, -1, -1, 1, 1, 1], "f4").tobytes())
         self._cache: dict[Source, moderngl.VertexArray | CompileError] = {}
+        self.lasting: set[Source] = set()  # seldom used, but a frame cannot wait for them
         self._samplers: dict[Sampling, moderngl.Sampler] = {}
         ctx.enable(moderngl.PROGRAM_POINT_SIZE)
         # Points are composited source-over into a premultiplied target.
@@ -93,7 +94,7 @@ class Programs:
             each.release()
 
     def trim(self, in_use: Collection[Source]) -> None:
-        spare = [source for source in self._cache if source not in in_use]
+        spare = [x for x in self._cache if x not in in_use and x not in self.lasting]
         for source in spare[:-MAX_SPARE_PROGRAMS]:
             if isinstance(old := self._cache.pop(source), moderngl.VertexArray):
                 old.program.release()

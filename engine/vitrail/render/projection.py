@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
+from vitrail.glsl.fuse import DITHER
 from vitrail.media.card import alignment_card
 from vitrail.param import Value
 from vitrail.render import placement
@@ -20,7 +21,6 @@ _BLACKOUT = f"{MASTER}/blackout"
 _KEYS = (*_SETTINGS, CANVAS, _BLACKOUT)
 # With these at their defaults, the picture is only moved.
 _FINISH = [x for x in VENUE if x.split("/")[2] in ("corner", "mask", "brightness", "gamma", "trim")]
-_SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 _VERTEX = """
 uniform mat3 to_frame;
@@ -79,8 +79,7 @@ void main() {
         cover = min(cover, clamp(bend + .5 * pixel.y / fade.y, 0., 1.));
     cover = smoothstep(0., 1., cover);
     vec3 lit = pow(look(crop.xy + crop.zw * at).rgb, vec3(power)) * gain * min(cover.x, cover.y);
-    float dither = (fract(dot(gl_FragCoord.xy, vec2(.7548777, .5698403))) - .5) * .0038;
-    color = vec4((ray.z > 0. ? lit : vec3(0)) + dither, 1);
+    color = vec4((ray.z > 0. ? lit : vec3(0)) + vt_dither(), 1);
 #else
     color = look(straight);
 #endif
@@ -100,8 +99,7 @@ class Projector:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
         # Where the CPU draws, a sharper enlargement would cost more than shrinking the canvas won.
-        is_software = any(word in gpu.name.lower() for word in _SOFTWARE)
-        self.enlarges_with = "PLAIN" if is_software else "LARGER"
+        self.enlarges_with = "PLAIN" if gpu.is_software else "LARGER"
         self._programs: dict[tuple[str, bool], moderngl.VertexArray] = {}
         self._given: object = None
         self._job = _Job()
@@ -143,7 +141,9 @@ class Projector:
         for scaling in {"PLAIN", "SMALLER", self.enlarges_with}:
             for finish in (False, True):
                 head = f"#version 330 core\n#define {scaling}\n{'#define FINISH' * finish}\n"
-                program = ctx.vertex_array(ctx.program(head + _VERTEX, head + _FRAGMENT), [])
+                program = ctx.vertex_array(
+                    ctx.program(head + _VERTEX, head + DITHER + _FRAGMENT), []
+                )
                 self._programs[scaling, finish] = program
                 self._draw(picture, screen, _Job((0, 0, 1, 1), program))
         self._draw(picture, screen, _Job((0, 0, 1, 1), self._programs["PLAIN", False], "nearest"))

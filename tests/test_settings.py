@@ -28,7 +28,7 @@ def test_a_file_as_notepad_saves_it():
     [
         ("osc_prot = 1", 'Did you mean "osc_port"'),
         ("osc_port = 70000", "65535"),
-        ('lan = "no"', "bool"),
+        ('lan = "no"', "true or false"),
         ('senders = ["192.168.1.300"]', "is not a sender"),
         ('senders = [""]', "is not a sender"),
         ('feedback = ["ipad.local"]', "names no port"),

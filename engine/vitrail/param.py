@@ -120,7 +120,7 @@ class Param:
         return self.choices[min(range(len(codes)), key=lambda i: abs(codes[i] - number))]
 
     def _tuple(self, raw: object) -> tuple[float, ...]:
-        if self.kind == "color" and isinstance(raw, str) and raw.startswith("#"):
+        if self.kind == "color" and isinstance(raw, str) and re.fullmatch(r"#.*|\w+", raw):
             raw = hex_color(raw)
         numbers = _numbers(raw)
         if self.kind == "color" and len(numbers) in (3, 4):
@@ -183,7 +183,6 @@ def _numbers(raw: object) -> list[float]:
 
 def hex_color(raw: str) -> list[float]:
     digits = "".join(digit * 2 for digit in raw[1:]) if len(raw) in (4, 5) else raw[1:]
-    try:
-        return [byte / 255 for byte in bytes.fromhex(digits)]
-    except ValueError:
-        raise Problem(f'{_shown(raw)} is not a colour. Write it as "#ff8800".') from None
+    if not raw.startswith("#") or not re.fullmatch(r"([0-9a-fA-F]{2}){3,4}", digits):
+        raise Problem(f'{_shown(raw)} is not a colour. Write it as "#ff8800".')
+    return [byte / 255 for byte in bytes.fromhex(digits)]

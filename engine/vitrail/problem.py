@@ -27,5 +27,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def missing_extra(feature: str, extra: str) -> Problem:
-    command = f'uv tool install --python 3.12 ".[{extra}]"'
-    return Problem(f"{feature} is an optional extra. In Vitrail's clone, run: {command}")
+    return Problem(
+        f"{feature} is an optional extra. In Vitrail's clone, run "
+        f"`uv sync --frozen --inexact --no-dev --extra {extra}` if you start it with ./play, "
+        f'or else `uv tool install --python ">=3.11,<3.13" ".[{extra}]"`.'
+    )

@@ -15,6 +15,14 @@ from vitrail.problem import Problem, suggest
 
 MAX_BYTES = 16 * 2**20
 REQUIRED: Any = object()
+_KINDS = {
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list in [ ]",
+    "object": "a table",
+}
 _MARK = "vitrail-looks-for-this-line"
 
 
@@ -50,6 +58,8 @@ def parse(text: str, path: Path) -> "Table":
             mend = " Delete the ``` lines that were copied with it."
         elif "\\" in written:
             mend = " Write paths with / or inside 'single quotes'."
+        elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", written):
+            mend = " Write true and false in lower case."
         elif "declaration" in cause:
             mend = " A heading looks like [master] or [[layer]], on a line of its own."
         elif "overwrite" in cause or "twice" in cause:
@@ -80,7 +90,7 @@ class Table:
         self._asked.add(key)
         if key not in self.data:
             if default is REQUIRED:
-                for typed in self.data.keys() - self._asked:
+                for typed in self.unasked():
                     if suggest(typed, [key]):
                         raise self._unknown(typed)
                 raise self.problem(f'"{key}" is missing here.')
@@ -90,7 +100,8 @@ class Table:
         try:
             return msgspec.convert(value, kind)
         except (msgspec.ValidationError, UnicodeError) as error:
-            raise self.problem(f"{key}: {error}.", key) from None
+            cause = re.sub(r"`([a-z |]+)`", _in_plain_words, str(error))
+            raise self.problem(f"{key}: {cause[0].lower()}{cause[1:]}.", key) from None
 
     def table(self, key: str) -> "Table":
         return Table(self.get(key, dict, {}), self.path, self.text, (*self.place, key))
@@ -98,7 +109,8 @@ class Table:
     def tables(self, key: str, short: str | None = None, limit: int = 10_000) -> list["Table"]:
         """A list of tables. With `short`, a bare string stands for `{ short = string }`."""
         if isinstance(self.data.get(key), dict):
-            raise self.problem(f"{key} is a list: write [[{key}]], or put it in [ ].", key)
+            header = ".".join(x for x in (*self.place, key) if isinstance(x, str))
+            raise self.problem(f"{key} is a list: write [[{header}]], or put it in [ ].", key)
         items = self.get(key, list[dict[str, Any] | str] if short else list[dict[str, Any]], [])
         if len(items) > limit:
             raise self.problem(f"{key} has {len(items)} entries; the limit is {limit}.", key)
@@ -118,11 +130,13 @@ class Table:
             mend = f"this Vitrail reads version {newest}. Upgrade Vitrail, or mend the number."
             raise self.problem(f"the file is version {version:g}, but {mend}", "version")
 
+    def unasked(self) -> list[str]:
+        return [key for key in self.data if key not in self._asked]
+
     def finish(self) -> None:
         """Refuses the first key that nobody asked for."""
-        for key in self.data:
-            if key not in self._asked:
-                raise self._unknown(key)
+        for key in self.unasked():
+            raise self._unknown(key)
 
     def problem(self, cause: str, key: str | None = None) -> Problem:
         return Problem(cause, self.path, _line_of(self.text, (*self.place, key or "")))
@@ -140,6 +154,10 @@ class Table:
     def _unknown(self, key: str) -> Problem:
         mend = suggest(key, self._asked) or f" Known here: {', '.join(sorted(self._asked))}."
         return self.problem(f'unknown key "{key}".{mend}', key)
+
+
+def _in_plain_words(kinds: re.Match[str]) -> str:
+    return " or ".join(_KINDS.get(kind, kind) for kind in kinds[1].split(" | "))
 
 
 def _line_of(text: str, place: tuple[str | int, ...]) -> int | None:

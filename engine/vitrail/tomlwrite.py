@@ -19,11 +19,13 @@ from tomlkit.items import AoT, Array, Comment, InlineTable, Null, Table, Whitesp
 from vitrail import tomlparts
 from vitrail.param import hex_color
 from vitrail.problem import Problem
+from vitrail.show.fields import DISSOLVE
 
 # Entries of a list of tables are told apart by the first of these that they have.
 _IDENTITY = ("id", "number", "address", "name")
 # Written on one line; other tables get a [header].
 _INLINE = ("params", "inputs", "effects", "scenes", "to", "transition", "mask")
+_NO_TRANSITION = ("transition", DISSOLVE)
 
 
 def merged(text: str, data: Mapping[str, Any], layer_ids: Sequence[str] = ()) -> str:
@@ -137,9 +139,12 @@ def _says(old: Any, value: Any) -> bool:
 
 
 def _spellings(table: Mapping[str, Any], data: Mapping[str, Any]) -> dict[str, Any]:
-    """`data`, with its keys in the letter case that `table` has them in."""
+    """`data`, with its keys in the letter case that `table` has them in, and with those of
+    `table` that only say that there is nothing."""
     spelt = {key.casefold(): key for key in table if key not in data}
-    return {key if key in table else spelt.pop(key.casefold(), key): x for key, x in data.items()}
+    wanted = {key if key in table else spelt.pop(key.casefold(), key): x for key, x in data.items()}
+    rest = ((key, _unwrapped(table[key])) for key in spelt.values())
+    return wanted | {k: x for k, x in rest if x in ("", [], {}) or (k, x) == _NO_TRANSITION}
 
 
 def _lines(data: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

@@ -134,3 +134,8 @@ def test_the_command_ends_with_what_to_mend(tmp_path):
     assert done.returncode == 0 and "- More than three" in done.stdout.partition("To mend in")[2]
     found = json.loads(subprocess.run([*command, "--json"], capture_output=True).stdout)
     assert found["ok"] and [look["flashes"] for look in found["looks"]] == [True, True]
+
+
+def test_a_safe_cue_that_is_not_there_is_to_be_mended(gpu, tmp_path):
+    found = rehearsed(gpu, tmp_path, f'{DECKS}[cues]\nsafe = "calm"')
+    assert 'Panic will not find its safe cue, "calm".' in found.mend

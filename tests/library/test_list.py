@@ -49,8 +49,7 @@ def test_in_a_show_s_folder_its_own_files_are_found(tmp_path, monkeypatch):
     write(tmp_path, {"Tunnel.fs": flat(1, 0, 0), "mine.fs": flat(0, 1, 0), "tonight.toml": ""})
     monkeypatch.chdir(tmp_path)
     assert all("\n  mine" in run(each).stdout for each in (".", "tonight.toml"))
-    assert '"Tunnel.fs"' in run("tunnel").stderr and not run("Tunnel.fs").stderr
-    assert '"mine.fs"' in run("mine").stderr
+    assert "Tunnel.fs" in run("tunnel").stdout and "mine.fs" in run("mine").stdout
     for typed in ("tonight", "tonite.toml"):
         result = CliRunner().invoke(main, ["render", typed, "-o", "it.png"])
-        assert result.exit_code == 1 and '"tonight.toml"' in result.stderr
+        assert result.exit_code == 1 and "tonight.toml" in result.stderr

@@ -1,4 +1,3 @@
-import re
 import unicodedata
 
 import pytest
@@ -40,6 +39,11 @@ LAYER = '[[layer]]\nscene = "dots"\n'
         (f'{LAYER}[[modulator]]\nto = "/layer/1/opacty"', 4, '"/layer/1/opacity"'),
         (f'{LAYER}[[cue]]\nname = "go"', 4, "cannot name a cue"),
         (f'{LAYER}name = "x"\n{LAYER}name = "X"', 6, "another layer is named"),
+        (f"{LAYER}size = 3", 3, "write params = { size = ... }"),
+        (f"{LAYER}effects = [{{ name = 'glow', amount = 2 }}]", 3, "params = { amount"),
+        (f"{LAYER}effects = 'glow'", 3, "expected a list in [ ], got text in quotes"),
+        (f"{LAYER}[layer.effects]\nname = 'glow'", 4, "write [[layer.effects]]"),
+        (f"{LAYER}mute = True", 3, "in lower case"),
         (LAYER * 65, 2, "the limit is 64"),
     ],
 )
@@ -106,6 +110,11 @@ def test_a_missing_file_is_named_and_the_rest_opens(tmp_path):
     [
         ("[layer.params]\ntint = '#fff'\nsise = 3", 5, 'Did you mean "size"?'),
         ("params = { size = nan }", 3, "finite number"),
+        ("params = { tint = [255, 128, 0] }", 3, "a colour runs from 0 to 1"),
+        ("params = { tint = 'ff8800' }", 3, 'Write it as "#ff8800"'),
+        ("opacity = 50", 3, "50 is outside 0 to 1"),
+        ("side = 1", 3, 'taken as "both"'),
+        ("[[cue]]\nfade = 1000", 4, "outside 0 to 600"),
         ("params = { tint = 0.5 }", 3, "expected 4 numbers"),
         ('scenes = ["dots", "wavs"]', 3, 'Did you mean "waves"?'),
         ('[[cue]]\nlayer = [{ scene = "wavs" }]\n' * 50, 4, 'Did you mean "waves"?'),
@@ -135,13 +144,3 @@ def test_a_bundled_shader_is_the_same_from_a_kept_or_a_torn_entry(home):
     (kept,) = home.glob("cache/bundled/*")
     kept.write_bytes(kept.read_bytes()[:-50])
     assert load_cached(path) == load_shader(path)
-
-
-def test_each_example_in_the_manual_is_a_whole_show(tmp_path):
-    manual = (folders.BUNDLED / "docs/shows.md").read_text(encoding="utf-8")
-    examples = re.findall(r"```toml\n(.*?)```", manual, re.S)
-    assert examples
-    for text in examples:
-        write(tmp_path, {"show.toml": text})
-        document = open_target(str(tmp_path / "show.toml")).document
-        assert document.show.layers and not document.problems

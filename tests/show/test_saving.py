@@ -109,3 +109,13 @@ def test_an_edit_and_what_was_played_are_both_kept():
     assert merge(base, edited, live) == {
         "layer": [{"id": "new"}, {"id": "a", "opacity": 0.2, "speed": 3}, {"id": "added"}]
     }
+
+
+def test_lines_that_say_nothing_stay_with_their_comments(tmp_path):
+    text = (
+        'version = 1\n[[layer]]\nname = "a"\nscene = "dots"\ntransition = "dissolve"  # plain\n'
+        "effects = []  # none yet\nspeed = 2.0\n\n# For later\n[master]\n"
+    )
+    board = board_of(tmp_path, text)
+    board.set("/layer/1/speed", 3)
+    assert saved(board, text) == text.replace("2.0", "3.0")

@@ -17,7 +17,8 @@ from vitrail.render.grouping import Fusion
 from vitrail.render.offline import Offline
 from vitrail.render.profile import finished_ms
 from vitrail.render.targets import Size
-from vitrail.show import tempo
+from vitrail.show import cues, tempo
+from vitrail.show.board import Board
 from vitrail.show.sound import Sound
 from vitrail.target import Opened
 
@@ -112,6 +113,7 @@ def rehearse(
     lines = (
         *map(str, found.errors),
         *_about_flashing(found, bool(document.show.values.get("/master/flash_guard", True))),
+        *_about_panic(fresh(opened).board(float)),
         *about_rig,
         *rig.absent_devices(in_force, audio or machine.audio, follows_sound),
         *(str(end.problem) for end in dead_ends),
@@ -153,6 +155,11 @@ def _about_flashing(found: Rehearsal, is_guarded: bool) -> Iterator[str]:
     if names := [look.name for look in found.looks if look.flashes]:
         then = "The flash guard will hold it back." if is_guarded else "The flash guard is off!"
         yield f"More than three flashes a second: {_some(names)}. {then}"
+
+
+def _about_panic(board: Board) -> Iterator[str]:
+    if (safe := str(board.get("/cue/safe"))) and not cues.lookup(board, safe):
+        yield f'Panic will not find its safe cue, "{safe}".'
 
 
 def _about_time(found: Rehearsal) -> Iterator[str]:

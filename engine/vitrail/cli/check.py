@@ -4,7 +4,9 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -68,13 +70,10 @@ def command(
     as_json: bool,
     sheet_path: Path | None,
     output_size: tuple[int, int] | None,
-    fps: float | None,
-    mappings: tuple[str, ...],
-    screen: str,
-    audio: str,
     workers: int,
     timeout_s: float,
     libraries: tuple[Path, ...],
+    **of_a_show: Any,
 ) -> None:
     """Loads and draws shaders, shows and mappings, or folders of them. Exits 1 if any fails."""
     found: dict[Path, bool] = {}
@@ -86,21 +85,8 @@ def command(
         sheet.prepare(sheet_path)
     libraries = (*libraries, *settings.load().libraries)
     size = output_size or _SHADER_SIZE
-    jobs = [
-        Job(
-            path,
-            named,
-            size,
-            libraries,
-            bool(sheet_path),
-            output_size,
-            fps,
-            mappings,
-            screen,
-            audio,
-        )
-        for path, named in found.items()
-    ]
+    job = Job(Path(), False, size, libraries, bool(sheet_path), output_size, **of_a_show)
+    jobs = [replace(job, path=path, named=named) for path, named in found.items()]
     reports: list[Report] = []
     with click.progressbar(
         length=len(jobs), file=sys.stderr, hidden=not sys.stderr.isatty(), show_pos=True

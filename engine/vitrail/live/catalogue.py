@@ -9,7 +9,8 @@ from pathlib import Path
 import msgspec
 
 from vitrail import folders
-from vitrail.live.prober import Entry, Prober, Try
+from vitrail.live.messages import Entry, Try
+from vitrail.live.prober import Prober
 from vitrail.problem import Problem
 from vitrail.show.board import Board
 from vitrail.show.library import stem

@@ -72,7 +72,9 @@ class Conductor:
                 act=self._nudge,
             ),
             "count": Control(
-                whole(1, 0, 1_000_000, "The same with the beat's number, counted from 1."),
+                whole(
+                    1, 0, 1_000_000, "Like `/tempo/beat`, with the beat's number, counted from 1."
+                ),
                 act=self._count,
             ),
         }

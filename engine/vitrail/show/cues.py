@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from vitrail.param import choice, number, text, trigger, whole
+from vitrail.param import number, text, trigger, whole
 from vitrail.problem import Problem, suggest
 from vitrail.show import fields, launching, looks
 from vitrail.show.control import Control, Section, command, stored
@@ -22,7 +22,6 @@ CUE_FIELDS = {
 }
 _RESERVED = {"go", "back", "store", "recall", "current", *fields.CUES}
 _GO = trigger("Recalls the cue. Its number serves as NAME too.")
-_STATE = choice("loaded", ("loaded", "queued", "playing"), "What its pad should show.")
 _NUMBER = whole(1, 1, MAX_NUMBER, "Its number, which stays when cues are reordered.")
 _NAME = text("", "Its name.")
 _UPDATE = trigger("Stores what plays now in this cue.")
@@ -176,7 +175,7 @@ def cue_section(board: "Board", cue: Cue) -> Section:
 
     return {
         "go": command(_GO, partial(request, board, cue)),
-        "state": Control(_STATE, read=state),
+        "state": Control(fields.PAD_STATE, read=state),
         "number": Control(_NUMBER, read=lambda: cue.number),
         "name": Control(_NAME, act=rename, read=lambda: cue.name),
         **{

@@ -38,6 +38,8 @@ MASTER_IN_A_LOOK = {"crossfader": MASTER["crossfader"]}
 # They answer to the moment, so a show file may set them but a save never records them.
 NEVER_SAVED = ("blackout", "freeze")
 
+PAD_STATE = choice("loaded", ("loaded", "queued", "playing"), "What its pad should show.")
+
 POINTER = Param("point", (0.5, 0.5), ((0, 1), (0, 1)), "x and y, with y up.")
 POINTER_FIELDS = {
     "down": switch(False, "Whether the button is held."),

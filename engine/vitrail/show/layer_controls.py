@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vitrail.param import choice, text, trigger, whole
+from vitrail.param import text, trigger, whole
 from vitrail.show import cues, editing, fields, launching
 from vitrail.show.control import Control, Section, below, command, stored
 from vitrail.show.library import stem
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 # Scenes further down a list are reached by name or number.
 MAX_SLOTS = 64
-_SLOT_STATE = choice("loaded", ("loaded", "queued", "playing"), "What its pad should show.")
 _FEED = "a library name, `/layer/N`, or nothing"
 
 
@@ -104,7 +103,9 @@ def _slot(board: "Board", layer: Layer, unit: Unit, tail: str) -> Section:
             partial(launching.request, board, layer, unit),
         ),
         f"{tail}/name": Control(text("", "Its name."), read=partial(scene_name, unit)),
-        f"{tail}/state": Control(_SLOT_STATE, read=partial(launching.state, board, layer, unit)),
+        f"{tail}/state": Control(
+            fields.PAD_STATE, read=partial(launching.state, board, layer, unit)
+        ),
         f"{tail}/remove": command(
             trigger("Takes it off the list."), partial(editing.unload_scene, board, layer, unit)
         ),

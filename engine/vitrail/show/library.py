@@ -121,7 +121,7 @@ class Library:
         return max((x for x in alike if alike[x]), key=alike.__getitem__, default=path)
 
     def _is_path(self, name: str) -> bool:
-        if "/" in name or "\\" in name:
+        if "/" in name or "\\" in name or name in (".", ".."):
             return True
         return _suffix(name) in self.loaders and fold(name) not in self.index
 

@@ -16,7 +16,7 @@ from vitrail.show.units import listed, param_controls, speed_control
 if TYPE_CHECKING:
     from vitrail.show.board import Board
 
-_CROSSFADER = Control(fields.MASTER["crossfader"], f"{MASTER}/crossfader")
+_CROSSFADER = Control(fields.MASTER_IN_A_LOOK["crossfader"], f"{MASTER}/crossfader")
 
 
 def capture(board: "Board", layers: list[Layer] | None = None) -> Show:

@@ -61,7 +61,7 @@ def read_table(table: Table, library: Library, has_played: bool = False) -> Docu
     _Reader(findings, document.show, whole=True, needed=not has_played).look(table)
     for name, (prefix, settings) in SETTINGS.items():
         part = table.table(name)
-        _read_fields(part, prefix, settings, document.show.values)
+        findings.fields(part, prefix, settings, document.show.values)
         part.finish()
     entries = table.tables("cue", limit=model.MAX_CUES)
     kind = Annotated[int, Meta(ge=1, le=cues.MAX_NUMBER)]
@@ -83,7 +83,7 @@ def _read_cue(table: Table, number: int, names: set[str], findings: Findings) ->
         name = cues.check_name(table.get("name", str, f"cue-{number}"), names)
     names.add(slug(name).casefold())
     times: dict[str, Value] = {}
-    _read_fields(table, "", cues.CUE_FIELDS, times)
+    findings.fields(table, "", cues.CUE_FIELDS, times)
     fade, beats = (x.numbers(times.get(f"/{n}", 0.0))[0] for n, x in cues.CUE_FIELDS.items())
     look, whole = Show(), not table.get("partial", bool, False)
     is_exact = table.get("exact", bool, tomlparts.is_exact_by_default(table.data))
@@ -107,15 +107,6 @@ def _named(cue: dict[str, Any], look: Show) -> Iterator[str]:
         yield "exact"
 
 
-def _read_fields(
-    table: Table, prefix: str, settings: Mapping[str, Param], values: dict[str, Value]
-) -> None:
-    for name, param in settings.items():
-        if (raw := table.get(name)) is not None:
-            with table.at(name):
-                values[f"{prefix}/{name}"] = param.coerce(str(raw) if param.kind == "text" else raw)
-
-
 class _Reader(UnitReader):
     """Reads layers, master and modulators: of the show itself, or of one cue."""
 
@@ -128,7 +119,7 @@ class _Reader(UnitReader):
             self._layer(entry, layer)
         master = table.table("master")
         own = fields.MASTER if self._is_show else fields.MASTER_IN_A_LOOK
-        _read_fields(master, model.MASTER, own, self.into.values)
+        self.findings.fields(master, model.MASTER, own, self.into.values)
         self._chain(master, self.into.master)
         master.finish()
         routes = [
@@ -167,7 +158,7 @@ class _Reader(UnitReader):
         files = [locate(entry, "name", "scene", needed=False) for entry in entries]
         for entry, unit in zip(entries, all_listed(layer, files), strict=True):
             in_reserve.settings(entry, unit)
-            entry.finish()
+            self.finish(entry, unit)
         is_named = "scene" in table.data or not entries
         source, key = (table, "scene") if is_named else (entries[0], "name")
         if table.get("scene", str, None if entries else REQUIRED) or not is_named:
@@ -175,20 +166,20 @@ class _Reader(UnitReader):
             layer.launches.append(Launch(scene))
             self.check_role(source, key, scene, "scene")
             self.settings(table, scene)
-        _read_fields(table, layer.key, fields.LAYER, self.into.values)
+        self.findings.fields(table, layer.key, fields.LAYER, self.into.values)
         layer.mask = self.feed(table, "mask", f"{layer.key}/mask")
         self._chain(table, layer)
-        table.finish()
+        self.finish(table, layer.scene)
 
     def _chain(self, table: Table, layer: Layer) -> None:
         for entry in table.tables("effects", "name", model.MAX_EFFECTS):
             file = self.findings.locate(entry, "name", "effect", self.needed)
             effect = new_unit(f"{layer.key}/fx", *file, layer.effects, entry.get("id", str, ""))
             layer.effects.append(effect)
-            _read_fields(entry, effect.key, fields.EFFECT, self.into.values)
+            self.findings.fields(entry, effect.key, fields.EFFECT, self.into.values)
             self.check_role(entry, "name", effect, "effect")
             self.settings(entry, effect)
-            entry.finish()
+            self.finish(entry, effect)
         layer.transition = self.single(table, "transition", f"{layer.key}/transition", "transition")
 
     def _modulator(self, table: Table, is_macro: bool) -> list[tuple[Modulator, Table]]:
@@ -202,7 +193,7 @@ class _Reader(UnitReader):
         self.into.modulators.append(modulator)
         if isinstance(steps := table.data.get("steps"), list):
             table.data["steps"] = " ".join(map(str, steps))
-        _read_fields(table, modulator.key, fields.MODULATORS[kind], self.into.values)
+        self.findings.fields(table, modulator.key, fields.MODULATORS[kind], self.into.values)
         if kind == "steps" and steps is not None:
             with table.at("steps"):
                 parse_steps(str(table.data["steps"]))
@@ -216,7 +207,7 @@ class _Reader(UnitReader):
         board = Board(self.into, self.findings.library, float)
         for modulator, table in routes:
             route = modulators.new_route(modulator, self._address(table, board))
-            _read_fields(table, route.key, fields.ROUTE, self.into.values)
+            self.findings.fields(table, route.key, fields.ROUTE, self.into.values)
             table.finish()
 
     def _address(self, table: Table, board: Board) -> str:

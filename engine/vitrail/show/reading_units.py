@@ -3,13 +3,13 @@
 Shaders change beneath a show. What no longer fits them is reported, and the rest plays.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from vitrail.glsl.shader import Role, Shader
-from vitrail.param import Param
+from vitrail.param import Param, Value
 from vitrail.problem import Problem, suggest
 from vitrail.show import fields
 from vitrail.show.library import Library
@@ -42,7 +42,26 @@ class Findings:
             if len(self._misfits) <= MAX_MISFITS:
                 self.problems.append(table.problem(cause(), key))
             elif len(self._misfits) == MAX_MISFITS + 1:
-                self.problems.append(Problem("more does not fit the library.", table.path))
+                self.problems.append(Problem("more does not fit than is listed here.", table.path))
+
+    def fields(
+        self, table: Table, prefix: str, params: Mapping[str, Param], values: dict[str, Value]
+    ) -> None:
+        """Plain settings. A number that does not fit is reported, and the nearest value plays."""
+        for name, param in params.items():
+            if (raw := table.get(name)) is None:
+                continue
+            with table.at(name):
+                value = param.coerce(str(raw) if param.kind == "text" else raw)
+            values[f"{prefix}/{name}"] = value
+            if type(raw) not in (int, float):
+                continue
+            if param.kind == "choice":
+                cause = f'{name}: {raw} was taken as "{value}". Write the choice\'s name.'
+                self.misfit(table, name, cause, cause.__str__)
+            elif param.kind != "text" and not param.low <= raw <= param.high:
+                cause = f"{name}: {raw} is outside {param.low:g} to {param.high:g}."
+                self.misfit(table, name, cause, cause.__str__)
 
     def shader(self, path: str) -> Shader | None:
         shader = self.library.shader(path)
@@ -96,8 +115,14 @@ class UnitReader:
         self.check_role(entry, at, unit, role)
         if entry is not table:
             self.settings(entry, unit)
-            entry.finish()
+            self.finish(entry, unit)
         return unit
+
+    def finish(self, table: Table, unit: Unit | None) -> None:
+        for key in table.unasked():
+            if unit and (shader := self.findings.shader(unit.path)) and key in shader.params:
+                raise table.problem(f"{key} is a parameter: write params = {{ {key} = ... }}.", key)
+        table.finish()
 
     def feed(self, table: Table, key: str, prefix: str) -> Feed | None:
         given = table.get(key, str | dict, "")
@@ -149,6 +174,9 @@ class UnitReader:
 
     def _param(self, table: Table, written: str, unit: Unit, name: str, param: Param) -> None:
         raw = table.data[written]
+        is_color = param.kind == "color" and isinstance(raw, list)
+        if is_color and max(param.numbers(_like(raw).coerce(raw))) >= 2 * param.high:
+            raise Problem('a colour runs from 0 to 1. For 0 to 255, write it as "#ff8800".')
         if isinstance(raw, dict):
             entry = Table(raw, table.path, "")  # the caller gives a mistake its line
             low, high = (

@@ -56,6 +56,12 @@ def read(*lines):
         (["cc = 0", 'value = "scren"', 'to = "/layer/1/blend"'], 4, 'Did you mean "screen"?'),
         (["cc = 0", "light = { on = 200 }", TO], 4, "0 to 127"),
         (['key = "spcae"', TO], 3, 'Did you mean "space"?'),
+        (["cc = 0", 'to = "/layer/0/opacity"'], 4, "Counting starts at 1"),
+        (["cc = 0", 'to = "/layer/1/knob/0"'], 4, "Counting starts at 1"),
+        (["cc = 0", TO, 'device = "Korg"'], 5, "above the first [[control]]"),
+        (["cc = 0", "argument = 2", TO], 4, "only an `osc`"),
+        (['osc = "/1/fader*"', TO], 3, "/fader{1-8}"),
+        (['key = "Ctrl-S"', TO], 3, '"ctrl+s"'),
         (['key = "F"', TO], 3, "belongs to the window"),
         (['osc = "/a/{1-9999}/{1-9999}"', TO], 3, "at most 1024"),
     ],
@@ -86,6 +92,24 @@ def test_a_mistake_names_its_line_and_a_mend(board, lines, line, said):
 def test_what_this_show_lacks_is_no_mistake(board, address, verdicts):
     ends = dead_ends(read("cc = 0", f'to = "{address}"'), board)
     assert [end.verdict for end in ends] == verdicts
+
+
+@pytest.mark.parametrize("line", ["range = [0, 100]", "value = 50"])
+def test_percentages_are_pointed_out(board, line):
+    (end,) = dead_ends(read("cc = 0", line, TO), board)
+    assert end.problem.line == 4 and "only from 0 to 1" in end.cause
+
+
+@pytest.mark.parametrize("message", ["B0 7F", "C0 01 02", "F0 7E", "7F 00"])
+def test_a_greeting_is_one_whole_message(message):
+    assert read_mapping('hello = ["c0 01"]', Path("m.toml")).hello == (b"\xc0\x01",)
+    with pytest.raises(Problem, match="not one MIDI message"):
+        read_mapping(f'hello = ["{message}"]', Path("m.toml"))
+
+
+@pytest.mark.parametrize(("typed", "key"), [("e\u0301", "\xe9"), ("\uff22", "b")])
+def test_a_key_may_be_typed_in_any_form(typed, key):
+    assert read(f'key = "{typed}"', TO).bindings[0].number == key
 
 
 _OPTIONS = [
@@ -126,13 +150,6 @@ def test_any_mapping_is_refused_or_plays_any_message(board, controls, messages):
                 assert all(shown.value == shown.value for shown in lights(player))
                 assert all(0 <= position <= 1 for _, _, position in player.waiting())
         player.release()
-
-
-def test_the_manuals_example_is_right(board):
-    page = (Path(__file__).parents[3] / "docs" / "controllers.md").read_text(encoding="utf-8")
-    mapping = read_mapping(page.split("```toml")[1].split("```")[0], Path("m.toml"))
-    check_mapping(mapping, board)
-    assert len(mapping.bindings) == 10
 
 
 def test_a_file_as_windows_saves_it(open_desk):

@@ -76,6 +76,11 @@ def _misfit(binding: Binding, control: Control) -> DeadEnd | None:
     if param.is_tuple and binding.value is None and not is_free:
         letter = "r" if param.kind == "color" else "x"
         return DeadEnd("wrong", binding, f"{to} has several numbers. Name one, as {to}/{letter}.")
+    for key, given in (("range", binding.range or ()), ("value", [binding.value])):
+        numbers = [each for each in given if isinstance(each, int | float)]
+        if param.kind == "float" and any(param.coerce(x) != x for x in numbers):
+            cause = f"{to} runs only from {param.low:g} to {param.high:g}, so this {key} is cut."
+            return DeadEnd("unknown", binding, cause, key)
     return None
 
 
@@ -105,6 +110,8 @@ def _judge(address: str, node: _Node, board: Board) -> tuple[Verdict, str]:
             continue
         if word in _SOMETIMES:
             break
+        if word == "0":
+            return "wrong", " Counting starts at 1."
         if not word.isdecimal():
             is_name = parent in _BEFORE_NAMES
             near = suggest(word, names if is_name else [*names, *_SOMETIMES])

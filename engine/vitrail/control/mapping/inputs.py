@@ -53,7 +53,7 @@ def fill(text: str, counts: dict[str, int]) -> str:
 def _span(text: str) -> range:
     found = _RANGE.fullmatch(text)
     if not found:
-        raise Problem(f'expected a number, a range such as "0-7", or a list, not "{text[:40]}".')
+        raise Problem(f'expected a number, a range such as "0-7", or [1, 5], not "{text[:40]}".')
     first, last = int(found[1]), int(found[2] or found[1])
     return range(first, last + 1) if first <= last else range(first, last - 1, -1)
 
@@ -66,6 +66,8 @@ def _check_count(count: int) -> None:
 def _osc(address: str) -> list[str]:
     if not address.startswith("/"):
         raise Problem(f'an OSC address starts with a slash. Did you mean "/{address[:80]}"?')
+    if "*" in address:
+        raise Problem('a control has one address. For several, write a range, as "/fader{1-8}".')
     addresses = [""]
     for place, part in enumerate(_OSC_RANGE.split(address)):
         endings = list(map(str, _span(part))) if place % 2 else [part]
@@ -82,6 +84,8 @@ def _key(written: str) -> str:
     if not set(held) <= {"ctrl", "alt", "shift"}:
         raise Problem("the modifiers are ctrl, alt and shift.")
     if not is_key(key):
+        if re.match(r"(ctrl|cmd|alt|shift)\W", key):
+            raise Problem('a plus joins a modifier to its key, as in "ctrl+s".')
         mend = suggest(key, KEY_NAMES) or f" Named keys: {', '.join(sorted(KEY_NAMES))}."
         raise Problem(f'there is no key "{key[:40]}".{mend}')
     return name

@@ -142,7 +142,7 @@ def is_key(bare: str) -> bool:
 
 def key_name(name: str) -> str:
     """One spelling for a key with its modifiers, such as `ctrl+shift+z`."""
-    words = re.split(r"\+(?=.)", name.lower())
+    words = re.split(r"\+(?=.)", unicodedata.normalize("NFKC", name).lower())
     *held, key = (_KEY_ALIASES.get(each, each) for each in (x.strip() or x for x in words))
     unknown = [word for word in held if word not in _KEY_MODIFIERS]
     return "+".join([*unknown, *(word for word in _KEY_MODIFIERS if word in held), key])

@@ -31,6 +31,7 @@ MAX_BANKS = 16
 ENCODINGS = ("twos-complement", "offset", "sign-bit")
 STATES = ("off", "on", "empty", "loaded", "queued", "playing")
 _CURVES = {"linear": 1.0, "ease-in": 2.0, "ease-out": 0.5}
+_OF_THE_FILE = {"version", "device", "skip", "overlay", "ignore", "banks", "hello"}
 _Pair = tuple[float, float]
 
 
@@ -71,6 +72,8 @@ def _bindings(table: Table, channel: int, lit_buttons: bool, banks: int) -> Iter
     targets = [targets] if isinstance(targets, str) else targets
     columns, stride = _whole(table, "columns", 1, 128, 1), _whole(table, "bank_step", 1, 128, 0)
     feedback, light = table.get("feedback", bool), table.table("light")
+    for key in _OF_THE_FILE & table.data.keys():
+        raise table.problem(f"{key} belongs at the top, above the first [[control]].", key)
     table.finish()
     if len(given) != 1:
         raise table.problem(f"a control needs exactly one of: {', '.join(KINDS)}.")
@@ -117,6 +120,8 @@ def _settings(table: Table, kind: str, channel: int) -> Binding:
         raise table.problem(f"an encoder needs `encoding`: {', '.join(ENCODINGS)}.", "mode")
     if encoding and (kind != "cc" or mode not in ("", "relative")):
         raise table.problem('encoding goes with a `cc` in the mode "relative".', "encoding")
+    if "argument" in table.data and kind != "osc":
+        raise table.problem("only an `osc` message has arguments.", "argument")
     if not math.isfinite(step):
         raise table.problem("step must be a finite number.", "step")
     if not mode and (encoding or off is not None or value is not None or step or velocity):
@@ -200,8 +205,9 @@ def _address(table: Table, key: str, written: str, counts: dict[str, int]) -> st
 
 def _hello(top: Table) -> tuple[bytes, ...]:
     messages = top.get("hello", list[str], [])
-    # One status byte, then data bytes: two at most, or any number in a SysEx.
-    valid = re.compile(r"[89a-e]\w([0-7]\w){1,2}|f0([0-7]\w){1,1000}f7".replace(r"\w", "[0-9a-f]"))
+    # One status byte, then the data bytes that it calls for.
+    forms = r"[89abe]X([0-7]X){2}|[cd]X[0-7]X|f0([0-7]X){1,1000}f7"
+    valid = re.compile(forms.replace("X", "[0-9a-f]"))
     for message in messages:
         if not valid.fullmatch(squeeze(message)):
             cause = f'"{message[:40]}" is not one MIDI message in hex, such as "B0 7F 00".'

@@ -16,7 +16,6 @@ from tests.rig.browser import (
     choose,
     console,
     drag,
-    pick,
     press,
     region,
     slider,
@@ -99,7 +98,13 @@ def near(show, address, value, within):
 def test_the_monitors_show_the_output_and_what_is_not_on_it(page, show):
     monitor_shows(page, "Output", (255, 0, 0))
     monitor_shows(page, "Preview", (0, 0, 255))
-    pick(page, "solid")
+    caption = region(page, "Preview").get_by_role("heading")
+    page.get_by_label("Search the library").fill("solid")
+    tile = region(page, "Library").get_by_role("button", name="solid", exact=True)
+    # The click and the look are one step of the page, so no picture can come between them.
+    chosen = "async (tile) => (await tile.click(), document.querySelector('.preview h2').innerText)"
+    assert tile.evaluate(chosen) == "Preview: side B"
+    expect(caption).to_have_text("Preview: solid")
     monitor_shows(page, "Preview", (255, 255, 255))
     monitor_shows(page, "Output", (255, 0, 0))
     assert show.get("/show/unsaved") is False

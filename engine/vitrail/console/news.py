@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import logging
+import math
 import time
 from collections import deque
 from typing import Any
@@ -56,7 +57,7 @@ class Reader:
         self._values: dict[str, Value] = {}
         self._sent: News = {}
         self._traffic_count = self._journal_count = 0
-        self._beat_at = self._traffic_at = 0.0
+        self._beat_at = self._traffic_at = -math.inf
 
     async def next(self) -> News:
         desk, now = self._desk, time.monotonic()
@@ -65,7 +66,8 @@ class Reader:
         if self.wants_news or is_beat_due:
             await desk.osc.mirror.refresh()
             controls, values = desk.osc.mirror.controls, desk.osc.mirror.values
-            told = await self._tree(controls) | self._changed(values) | self._others() | self._log()
+            told = await self._tree(controls) | self._changed(values) | self._log()
+            told |= self._others(is_beat_due)
         if self.wants_traffic and now - self._traffic_at >= _TRAFFIC_S:
             self._traffic_at = now
             told |= self._traffic()
@@ -97,12 +99,12 @@ class Reader:
             changed |= dict.fromkeys(before.keys() - self._values.keys())
         return {"values": changed} if changed else {}
 
-    def _others(self) -> News:
+    def _others(self, with_keys: bool) -> News:
         desk = self._desk
         now: News = {
             "library": desk.catalogue.revision,
             "modulated": {f"{key}:{part}": x for (key, part), x in desk.modulated.items()},
-            "keys": self._sent.get("keys") or desk.surfaces.key_help(),
+            "keys": desk.surfaces.key_help() if with_keys else self._sent["keys"],
         }
         before, self._sent = self._sent, now
         return {name: value for name, value in now.items() if before.get(name) != value}

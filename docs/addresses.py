@@ -16,11 +16,14 @@ PAGE = Path(__file__).with_suffix(".md")
 INTRODUCTION = """\
 # Addresses
 
-Every control has one address, which MIDI mappings, [OSC](osc.md), keys, the [console](console.md)
-and `--set` all use. `python -m docs.addresses` writes this page from the tree of a running show.
+Every control has one address, which [mappings, OSC, keys, the console](control.md) and `--set` all
+use. `uv run python -m docs.addresses` writes this page from the tree of a running show.
 
 - `N` counts layers from 1, at the bottom. A layer's name, or `selected`, serves as `N` too.
 - `EFFECT` is an effect's library name; a second copy in one chain is `EFFECT-2`.
+  `/master/fx` and `/master/transition` work as a layer's do.
+- `LFO`, `AUDIO`, `ENVELOPE` and `STEPS` stand for the name of a modulator of that kind, and `NAME`
+  for that of any. A macro has the same addresses as `/mod/NAME/`, under `/macro/NAME/`.
 - Beside each `param/NAME`, `knob/K` is the shader's K-th float parameter as 0..1,
   so one mapping plays any scene.
 - `ADDRESS/normalized` takes any range as 0..1.
@@ -94,15 +97,27 @@ def default(address, param, key):
     return " ".join(f"{each:g}" for each in (value if isinstance(value, list) else [value]))
 
 
+def folded(rows):
+    """Without the rows that the introduction derives from others."""
+    of_any_kind = r"/mod/[A-Z]+/(?=(depth|kind|remove|to/[^`]+)`)"
+    rows = list(dict.fromkeys(re.sub(of_any_kind, "/mod/NAME/", row) for row in rows))
+    twins = ("`/master/", "`/layer/N/"), ("`/macro/NAME/", "`/mod/NAME/")
+    return [
+        row for row in rows if not any(a in row and row.replace(a, b, 1) in rows for a, b in twins)
+    ]
+
+
 def page():
-    sections = {}
-    for name, section in running_tree().items():
-        rows = sections.setdefault(name.split("/")[1], [])
+    rows = []
+    for section in running_tree().values():
         for address, place, _, writable, key in section["controls"]:
             param = section["params"][place]
             spelt = re.sub(r"/(slot|to)/1\b", r"/\1/K", address.replace("/layer/1", "/layer/N"))
             cells = takes(address, param, writable), default(address, param, key)
             rows.append(f"| `{spelt}` | {' | '.join(cells)} | {param['description']} |")
+    sections = {}
+    for row in sorted(folded(rows), key=lambda row: row.startswith("| `/mod/NAME/")):
+        sections.setdefault(re.search(r"/(\w+)", row)[1], []).append(row)
     first = ["layer", "master", "pointer", "cue", "autopilot", "mod", "macro", "tempo"]
     text = INTRODUCTION
     for name in [*first, *sorted(sections.keys() - {*first, "status"}), "status"]:
@@ -114,4 +129,4 @@ def page():
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")
+    PAGE.write_text(page(), encoding="utf-8", newline="\n")

@@ -1,5 +1,7 @@
-"""Writes docs/gallery.md and its pictures: python -m docs.make_gallery"""
+"""Writes docs/gallery.md and its pictures: python -m docs.make_gallery [NAME...]"""
 
+import functools
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -43,23 +45,46 @@ change.
 - Every effect also has a `mix`.
 """
 CLOSING = """\
-## Changing the library
+## Classic looks
 
-`pytest tests/library` compares each file with its reference picture, and checks strict GLSL 330,
-claims to be opaque, phase wraps and the ends of transitions.
+The defaults are made for a wall. This show lists the plain forms of the techniques.
 
-| Command, after `uv run` | Does |
-|---|---|
-| `python -m tests.library.pictures [NAME...]` | Rewrites reference pictures. |
-| `python -m docs.make_gallery` | Writes this page and its pictures. |
-| `python -m bench.library` | Lists what each one costs. |
+```toml
+[[layer]]
+scenes = [
+  # A ball of crumpled foil
+  { name = "liquid-metal", params = { frequency = 1.5, flow = 0.5, amplitude = 0.8, octaves = 4, zoom = 1 } },
+  # One soft ring
+  { name = "noise-ring", params = { threads = 1, radius = 0.8, wobble = 0.1 } },
+  # The CSS loader on a pale page
+  { name = "glow-ring", params = { page = "#bdcddb", disc = "#acbaca", glow = 1, ripples = 0 } },
+  # One grid of stars; the whole set; one sphere, shaded by depth
+  { name = "star-field", params = { layers = 1, speed = 0, nebula = 0 } },
+  { name = "mandelbrot", params = { depth = 0, spin = 0 } },
+  { name = "spheres", params = { rows = 1, wave = 0, gloss = 0 } },
+]
+```
 
 ## Limits
 
-`blur` reaches its full radius on outputs of up to 2,600 lines. `tile` and `transform` read the
-picture with little filtering, so fine detail sparkles in copies under a quarter of its size.
-`strobe` flashes at most 2.55 times a second until its `limit` is raised.
-"""
+- `liquid-metal` costs more with each octave, and does not reflect itself.
+- `mandelbrot` dives to eight fixed places. The pointer pans by at most half a frame.
+- `scatter-points` draws points of at most 63 pixels, since Apple's GPUs stop near there.
+- With one moving layer, `star-field` goes dark between passes.
+- `blur` reaches its full radius on outputs of up to 2,600 lines.
+- `tile` and `transform` filter little, so fine detail sparkles in copies under a quarter of the size.
+- `strobe` flashes at most 2.55 times a second until its `limit` is raised.
+
+## Changing the library
+
+The tests compare each file with its reference picture, and check strict GLSL 330, claims to be
+opaque, phase wraps and the ends of transitions. After a change:
+
+```sh
+uv run python -m tests.library.pictures NAME   # rewrites its reference; with no NAME, all that differ
+uv run python -m docs.make_gallery NAME        # rewrites this page and its picture; with no NAME, all
+```
+"""  # noqa: E501
 
 
 def still(gpu, name, *pictures):
@@ -79,22 +104,29 @@ def section(title, note, names):
     return "\n".join(lines) + "\n"
 
 
-def main():
+def draw(names):
     gpu = headless()
-    pictures = {name: still(gpu, name) for name in SCENES}
-    for name in EFFECTS:
-        pictures[name] = still(gpu, name, pictures[SHOWN_ON.get(name, "terrain")])
-    for name in TRANSITIONS:
-        pictures[name] = still(gpu, name, pictures["terrain"], pictures["marble"])
 
-    for old in PICTURES.glob("*.webp"):
-        old.unlink()
-    for name, picture in pictures.items():
-        small = Image.fromarray(picture).resize(SHOWN, Image.Resampling.LANCZOS)
+    @functools.cache
+    def picture(name):
+        if name in EFFECTS:
+            return still(gpu, name, picture(SHOWN_ON.get(name, "terrain")))
+        if name in TRANSITIONS:
+            return still(gpu, name, picture("terrain"), picture("marble"))
+        return still(gpu, name)
+
+    if not names:
+        for old in PICTURES.glob("*.webp"):
+            old.unlink()
+        show = Offline(gpu, open_target(str(PICTURES / "hero.toml")), HERO)
+        hero = Image.fromarray(show.picture(TIME_S, music()))
+        hero.save(PICTURES / "hero.jpg", quality=80, optimize=True)
+    for name in names or (*SCENES, *EFFECTS, *TRANSITIONS):
+        small = Image.fromarray(picture(name)).resize(SHOWN, Image.Resampling.LANCZOS)
         small.save(PICTURES / f"{name}.webp", quality=72, method=6)
-    hero = Offline(gpu, open_target(str(PICTURES / "hero.toml")), HERO).picture(TIME_S, music())
-    Image.fromarray(hero).save(PICTURES / "hero.jpg", quality=80, optimize=True)
 
+
+def page():
     sections = [
         section("Scenes", "At their defaults, but for the colour of `solid`.", SCENES),
         section(
@@ -109,9 +141,9 @@ def main():
             TRANSITIONS,
         ),
     ]
-    page = "\n".join([INTRODUCTION, *sections, CLOSING])
-    (DOCS / "gallery.md").write_text(page, encoding="utf-8", newline="\n")
+    return "\n".join([INTRODUCTION, *sections, CLOSING])
 
 
 if __name__ == "__main__":
-    main()
+    draw(sys.argv[1:])
+    (DOCS / "gallery.md").write_text(page(), encoding="utf-8", newline="\n")

@@ -2,6 +2,7 @@
 # On Debian it needs only apt and PyPI, if Debian's own Python suits.
 
 PATH="$PWD/.tools/bin:$PATH"
+export UV_PROJECT_ENVIRONMENT="$PWD/.venv"
 log=$PWD/.tools/setup.log
 # Why system packages are missing. Set-up goes on without them, as it may not need them all.
 lacking=

@@ -128,6 +128,7 @@ def test_without_sudo_it_plays_if_it_can_but_does_not_test(machine):
         (["apt-get"], {"sudo": "exit 1"}, "sudo is not open to you"),
         (["sudo"], {"apt_get": f'echo "E: no lists"; {OFFLINE}'}, "apt could not install"),
         ([], {}, "It needs uv"),
+        ([], {"python3": f'[ "$3" = install ] || exit 0; {OFFLINE}'}, "name resolution failed"),
         ([], {"curl": OFFLINE}, "name resolution failed"),
         ([], {"uv": f'[ "$1" = sync ] || exit 0; {OFFLINE}'}, "uv could not install"),
         ([], {"uv": f'[ "$1" != --version ] || exit 0; {OFFLINE}'}, "Python 3.11 or 3.12"),

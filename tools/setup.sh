@@ -71,6 +71,7 @@ fetch_uv() {
     echo "Fetching uv into .tools" >&2
     if has_pip; then
         logged python3 -m pip install --upgrade --only-binary uv --target .tools uv && return
+        has curl || return 1
     fi
     # Not piped: a shell that is given nothing, or half a script, reports success.
     logged curl -LsSf https://astral.sh/uv/install.sh -o .tools/install-uv.sh &&
@@ -85,7 +86,8 @@ python_packages() {
     fi
     hash -r
     echo "Installing the Python packages into .venv" >&2
-    logged uv sync --frozen "$@" && return
+    # A clone that was only moved is put right from uv's cache, with no network.
+    uv sync --frozen --offline "$@" >/dev/null 2>&1 || logged uv sync --frozen "$@" && return
     if uv python find >/dev/null 2>&1; then
         why="uv could not install the Python packages. Is the network up? $(last_words)"
     else

@@ -101,6 +101,7 @@ class Table:
             return msgspec.convert(value, kind)
         except (msgspec.ValidationError, UnicodeError) as error:
             cause = re.sub(r"`([a-z |]+)`", _in_plain_words, str(error))
+            cause = cause.partition(" - at ")[0].replace("got a number", "got a decimal")
             raise self.problem(f"{key}: {cause[0].lower()}{cause[1:]}.", key) from None
 
     def table(self, key: str) -> "Table":

@@ -25,7 +25,8 @@ from vitrail.show.fields import DISSOLVE
 _IDENTITY = ("id", "number", "address", "name")
 # Written on one line; other tables get a [header].
 _INLINE = ("params", "inputs", "effects", "scenes", "to", "transition", "mask")
-_NO_TRANSITION = ("transition", DISSOLVE)
+# The same as leaving them out, wherever they stand.
+_NOTHING: tuple[object, ...] = (("transition", DISSOLVE), ("effects", []), ("master", {}))
 
 
 def merged(text: str, data: Mapping[str, Any], layer_ids: Sequence[str] = ()) -> str:
@@ -144,7 +145,7 @@ def _spellings(table: Mapping[str, Any], data: Mapping[str, Any]) -> dict[str, A
     spelt = {key.casefold(): key for key in table if key not in data}
     wanted = {key if key in table else spelt.pop(key.casefold(), key): x for key, x in data.items()}
     rest = ((key, _unwrapped(table[key])) for key in spelt.values())
-    return wanted | {k: x for k, x in rest if x in ("", [], {}) or (k, x) == _NO_TRANSITION}
+    return wanted | dict(pair for pair in rest if pair in _NOTHING)
 
 
 def _lines(data: Mapping[str, Any], prefix: str = "") -> Iterator[str]:

@@ -134,7 +134,7 @@ def opens(text, path, library):
     saved = saving.save(board.show, board.cues, file, path, library).text
     again = Opened(read_show(saved, path, library), library).board(float)
     assert lasting(again) == lasting(board)
-    assert "# The floor" in saved or "# The floor" not in text
+    assert "# The floor" in saved or "# The floor\n[[layer]]" not in text
     return True
 
 

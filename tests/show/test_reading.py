@@ -43,6 +43,8 @@ LAYER = '[[layer]]\nscene = "dots"\n'
         (f"{LAYER}effects = [{{ name = 'glow', amount = 2 }}]", 3, "params = { amount"),
         (f"{LAYER}effects = 'glow'", 3, "expected a list in [ ], got text in quotes"),
         (f"{LAYER}[layer.effects]\nname = 'glow'", 4, "write [[layer.effects]]"),
+        (f"{LAYER}[[cue]]\nnumber = 1.5", 4, "expected a whole number, got a decimal."),
+        (f"{LAYER}effects = [1]", 3, "got a whole number."),
         (f"{LAYER}mute = True", 3, "in lower case"),
         (LAYER * 65, 2, "the limit is 64"),
     ],

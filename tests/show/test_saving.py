@@ -119,3 +119,10 @@ def test_lines_that_say_nothing_stay_with_their_comments(tmp_path):
     board = board_of(tmp_path, text)
     board.set("/layer/1/speed", 3)
     assert saved(board, text) == text.replace("2.0", "3.0")
+
+
+def test_an_empty_table_of_parameters_goes_with_its_scene(tmp_path):
+    text = '[[layer]]\nscene = "dots"\n[layer.params]\n'
+    board = board_of(tmp_path, text)
+    board.set("/layer/1/clear")
+    assert board_of(tmp_path, saved(board, text)).get("/layer/1/scene") == ""

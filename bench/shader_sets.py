@@ -3,7 +3,7 @@
     python -m bench.shader_sets QUESTION PATH...
 
 strict  Does glslangValidator accept every pass as 330 core?
-fused   Does each effect or transition that fuses draw the same fused as pass by pass?
+fused   Does each shader that fuses draw the same fused as pass by pass?
 ends    Does each transition show only its first picture at 0, and only its second at 1?
 load    How long does loading take?
 """
@@ -20,12 +20,14 @@ from pathlib import Path
 from vitrail.check.files import find
 from vitrail.check.shaders import staged
 from vitrail.glsl.errors import explain
+from vitrail.glsl.fuse import fuse, step_of
 from vitrail.glsl.load import load_shader
 from vitrail.glsl.program import source_of
 from vitrail.media.pictures import test_card
 from vitrail.problem import Problem
 from vitrail.render.gpu import headless
 from vitrail.render.grouping import Fusion
+from vitrail.render.programs import CompileError
 
 SIZE = (192, 108)
 LEVELS = 2
@@ -57,9 +59,15 @@ def strict(shader):
 
 
 def fused(shader):
-    if shader.role == "scene" or not shader.inline:
+    if not shader.inline:
         return None
-    return difference(drawn(shader, Fusion.WHOLE), drawn(shader, Fusion.STEPS))
+    apart = drawn(shader, Fusion.STEPS)
+    # The renderer would fall back to single steps without a word.
+    try:
+        gpu().programs.get(fuse((step_of(shader, ()),)))
+    except CompileError as error:
+        return f"fused, it does not compile: {explain(str(error), shader).cause}"
+    return difference(drawn(shader, Fusion.WHOLE), apart)
 
 
 def ends(shader):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from vitrail.glsl import blend
 from vitrail.glsl.program import COVER_FRAME, MAX_VARYING_FLOATS, Source, layout, source_of
-from vitrail.glsl.shader import INLINE_PREFIX, Inline, Pass, Sampler, Signal, Uniform
+from vitrail.glsl.shader import INLINE_PREFIX, Inline, Pass, Sampler, Shader, Signal, Uniform
 
 Op = Literal[
     "fetch", "read", "black", "clear", "shader", "opaque", "mix", "blend", "mask", "output"
@@ -100,6 +100,13 @@ def built_in(op: Op, inputs: tuple[int, ...] = (), mode: str = "") -> Step:
     return Step(
         op, inputs, mode, Inline(""), uniforms, (PICTURE,) if "{picture}" in expression else ()
     )
+
+
+def step_of(shader: Shader, inputs: tuple[int, ...]) -> Step:
+    assert shader.inline
+    only, passed = shader.passes[0], ("input", "second") if shader.per_pixel else ()
+    samplers = tuple(each for each in only.samplers if each.source not in passed)
+    return Step("shader", inputs, "", shader.inline, only.uniforms, samplers)
 
 
 def single_steps() -> list[tuple[Step, ...]]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from enum import IntEnum
 
-from vitrail.glsl.fuse import Step, built_in
+from vitrail.glsl.fuse import Step, built_in, step_of
 from vitrail.glsl.program import MAX_BLOCK_FLOATS, MAX_SAMPLERS, MAX_VARYING_FLOATS
 from vitrail.render.graph import Node
 
@@ -103,13 +103,7 @@ def _place(node: Node, members: list[Node], steps: dict[Node, Step]) -> int:
 
 
 def _step(node: Node, inputs: tuple[int, ...]) -> Step:
-    shader = node.shader
-    if shader is None or shader.inline is None:
-        return built_in(node.op, inputs, node.mode)
-    only = shader.passes[0]
-    passed = ("input", "second") if shader.per_pixel else ()
-    samplers = tuple(each for each in only.samplers if each.source not in passed)
-    return Step("shader", inputs, "", shader.inline, only.uniforms, samplers)
+    return step_of(node.shader, inputs) if node.shader else built_in(node.op, inputs, node.mode)
 
 
 def _demands(node: Node) -> tuple[int, int, int, int]:

@@ -43,6 +43,19 @@ def pack(word: object) -> bytes:
     return LENGTH.pack(len(body)) + body
 
 
+def unpack(buffer: bytearray) -> list[Any]:
+    """Takes the whole words out of `buffer`."""
+    found, start = [], 0
+    while len(buffer) >= start + LENGTH.size:
+        end = start + LENGTH.size + LENGTH.unpack_from(buffer, start)[0]
+        if end > len(buffer):
+            break
+        found.append(pickle.loads(buffer[start + LENGTH.size : end]))
+        start = end
+    del buffer[:start]
+    return found
+
+
 def words(source: IO[bytes]) -> Iterator[Any]:
     """Until the other end has gone, even in mid-word."""
     with contextlib.suppress(OSError, EOFError, struct.error, pickle.UnpicklingError):

@@ -39,7 +39,9 @@ def test_one_that_is_stuck_is_killed(monkeypatch):
     async def talk():
         async with Helper(helper("parent.say(1)", "time.sleep(99)")) as it:
             await anext(it)
-        return await it.process.wait()
+        while it.process.get_returncode() is None:
+            await asyncio.sleep(0.01)
+        return it.process.get_returncode()
 
     assert asyncio.run(talk()) == -signal.SIGKILL
 

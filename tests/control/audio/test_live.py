@@ -116,7 +116,7 @@ def test_the_input_and_its_trim_change_live(jack, tmp_path, caplog):
             board.set("/audio/input", "off")
             await desk.silent()
             assert desk.sounds[-1].bands == (0,) * 5
-            await desk.until(lambda: listener.process.returncode is not None)
+            await desk.until(lambda: listener.process.get_returncode() is not None)
 
     with mixer():
         asyncio.run(play())
@@ -152,7 +152,7 @@ def test_a_crash_or_a_hang_fades_out_and_is_mended(tmp_path, monkeypatch):
             await desk.silent()
             assert any(0.1 < sound.bands[0] < 0.7 for sound in desk.sounds)
             await desk.loud()
-            await desk.until(lambda: hung.returncode is not None)
+            await desk.until(lambda: hung.get_returncode() is not None)
 
     asyncio.run(play())
 
@@ -197,7 +197,7 @@ def test_the_listening_process_ends_with_its_parent(jack):
         async with Desk("default").running() as desk:
             await desk.until(lambda: desk.sounds)
             process = desk.music.audio.listener.process
-            process.stdin.close()  # all that it sees of a parent's death
-            await desk.until(lambda: process.returncode is not None)
+            process.get_pipe_transport(0).close()  # all that it sees of a parent's death
+            await desk.until(lambda: process.get_returncode() is not None)
 
     asyncio.run(play())

@@ -138,5 +138,6 @@ def test_a_fault_with_one_message_leaves_the_controller_playing(jack, open_desk,
     desk.surfaces.on_clock = lambda *_: 1 / 0
     pad = desk.plug("Pad")
     pad.send([0xFA])
+    desk.until(lambda: "ZeroDivisionError" in caplog.text)
     desk.play(pad, note(1))
-    assert desk.get("/master/blackout") and "ZeroDivisionError" in caplog.text
+    assert desk.get("/master/blackout")

@@ -135,11 +135,7 @@ class Hub:
                     link.is_open = True
                     self._announce(port, controller)
                     self.update()
-                    async for data, arrived in reader:
-                        try:
-                            controller.receive(data, arrived)
-                        except Exception:
-                            log.exception("MIDI: %s met a fault. The show goes on.", data.hex(" "))
+                    await reader.relay(lambda word: controller.receive(*word))
             link.is_open = False
             controller.player.release()
             controller.player.positions.clear()

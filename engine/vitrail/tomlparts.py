@@ -1,7 +1,6 @@
 """Cuts a TOML text around one list of tables, since tomlkit takes seconds for a megabyte."""
 
 import re
-from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -37,11 +36,6 @@ def texts(text: str, key: str) -> tuple[str, list[str]]:
     """The rest, and each entry."""
     parts = split(text, key)
     return joined(text, parts.rest), [joined(text, spans) for spans in parts.entries]
-
-
-def is_exact_by_default(cue: Mapping[str, object]) -> bool:
-    """The first release stored cues with `number` first, and without `exact = true`."""
-    return next(iter(cue), "") == "number"
 
 
 def joined(text: str, spans: Spans) -> str:

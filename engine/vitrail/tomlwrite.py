@@ -87,14 +87,10 @@ def _edited_cues(texts: list[str], cues: list[Mapping[str, Any]]) -> Iterator[st
     for new, cue in enumerate(cues):
         if new not in found:
             yield "".join(_lines({"cue": [cue]}))
-        elif _says(_spelt_out(olds[found[new]]), cue):
+        elif _says(olds[found[new]], cue):
             yield texts[found[new]]
         else:
             yield _edited(texts[found[new]], {"cue": [cue]}, is_one_cue=True)
-
-
-def _spelt_out(cue: dict[str, Any]) -> dict[str, Any]:
-    return {"exact": True} | cue if tomlparts.is_exact_by_default(cue) else cue
 
 
 def _edited(

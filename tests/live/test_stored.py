@@ -44,17 +44,3 @@ def test_version_1(opened):
     assert board.get("/layer/1/param/color") == (1, 0, 0, 1)
     board.set("/cue/drop/go")
     assert board.show.values["/layer/floor/opacity"] == 0.5
-
-
-def test_cues_that_were_stored_without_the_word_exact_decide_everything():
-    board = open_target(str(STORED / "version-1-cues.toml")).board(float)
-    board.set("/cue/plain/go")
-    plain = {
-        "/layer/1/side": "both",
-        "/layer/1/transition": "dissolve",
-        "/master/crossfader": 0,
-        "/master/transition": "dissolve",
-        "/mod/lfo/to/1/depth": 0,
-    }
-    assert {address: board.get(address) for address in plain} == plain
-    assert not board.show.master.effects

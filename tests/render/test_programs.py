@@ -30,7 +30,8 @@ def play(numbers):
     return samples
 
 
-def test_memory_stays_level_while_programs_come_and_go():
+def test_memory_stays_level_while_programs_come_and_go(monkeypatch):
+    monkeypatch.setenv("GALLIUM_DRIVER", "llvmpipe")
     # As on the stage, which loads from the disk cache what another process has compiled.
     for numbers in (range(KINDS), random.Random(1).choices(range(KINDS), k=1800)):
         with ProcessPoolExecutor(1, SPAWN) as pool:

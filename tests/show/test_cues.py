@@ -227,7 +227,7 @@ def changed_by(folder, cue, address="/cue/go"):
     return found[0]
 
 
-@pytest.mark.parametrize("start", ["", "partial = true\n", "number = 4\nexact = false\n"])
+@pytest.mark.parametrize("start", ["", "partial = true\n", "number = 4\n", "exact = false\n"])
 def test_a_hand_written_cue_leaves_the_wiring_that_it_does_not_name(tmp_path, start):
     assert changed_by(tmp_path, start + CUE_LAYER) == {}
     board = Desk(tmp_path / "show.toml").send("/cue/go").send("/show/save").reopened()
@@ -257,9 +257,17 @@ def test_a_cue_that_names_no_modulators_silences_them(tmp_path):
     assert changed_by(tmp_path, CUE_LAYER + "modulator = []") == {"/mod/lfo/to/1/depth": 0}
 
 
-@pytest.mark.parametrize("start", ["exact = true\n", "number = 4\n"])
-def test_an_exact_cue_decides_everything(tmp_path, start):
-    assert changed_by(tmp_path, start + CUE_LAYER).keys() == WIRING.keys()
+def test_an_exact_cue_decides_everything(tmp_path):
+    assert changed_by(tmp_path, "exact = true\n" + CUE_LAYER).keys() == WIRING.keys()
+
+
+@pytest.mark.parametrize(("removed", "then"), [("a", "b"), ("b", "c"), ("c", "a")])
+def test_go_keeps_its_place_when_the_current_cue_is_removed(board, removed, then):
+    for name in "abc":
+        board.set("/cue/store", name)
+    for action in (f"{removed}/go", f"{removed}/remove", "go"):
+        board.set(f"/cue/{action}")
+    assert board.get("/cue/current") == then
 
 
 def test_a_hand_written_cue_that_is_updated_becomes_exact(tmp_path):

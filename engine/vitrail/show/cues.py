@@ -173,6 +173,12 @@ def cue_section(board: "Board", cue: Cue) -> Section:
         mine = [layer for layer in board.show.layers if cue.look.layer(layer.key)]
         _update(board, cue, None if cue.whole else mine)
 
+    def remove() -> None:
+        before = board.cues[: board.cues.index(cue)]
+        _set_list(board, [other for other in board.cues if other is not cue])
+        if board.current_cue == cue.number:  # Go keeps its place in the set
+            board.current_cue = before[-1].number if before else 0
+
     return {
         "go": command(_GO, partial(request, board, cue)),
         "state": Control(fields.PAD_STATE, read=state),
@@ -185,9 +191,7 @@ def cue_section(board: "Board", cue: Cue) -> Section:
             for name, param in CUE_FIELDS.items()
         },
         "update": command(_UPDATE, update),
-        "remove": command(
-            _REMOVE, lambda: _set_list(board, [x for x in board.cues if x is not cue])
-        ),
+        "remove": command(_REMOVE, remove),
     }
 
 

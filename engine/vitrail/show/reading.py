@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from vitrail import tomlfile, tomlparts
+from vitrail import tomlfile
 from vitrail.param import Param, Value
 from vitrail.problem import Problem
 from vitrail.show import cues, fields, model, modulators, tempo
@@ -86,7 +86,7 @@ def _read_cue(table: Table, number: int, names: set[str], findings: Findings) ->
     findings.fields(table, "", cues.CUE_FIELDS, times)
     fade, beats = (x.numbers(times.get(f"/{n}", 0.0))[0] for n, x in cues.CUE_FIELDS.items())
     look, whole = Show(), not table.get("partial", bool, False)
-    is_exact = table.get("exact", bool, tomlparts.is_exact_by_default(table.data))
+    is_exact = table.get("exact", bool, False)
     _Reader(findings, look, whole, needed=False).look(table)
     table.finish()
     named = None if is_exact else frozenset(_named(table.data, look))

@@ -20,7 +20,7 @@ Every control has one address, which [mappings, OSC, keys, the console](control.
 use. `uv run python -m docs.addresses` writes this page from the tree of a running show.
 
 - `N` counts layers from 1, at the bottom. A layer's name, or `selected`, serves as `N` too.
-- `EFFECT` is an effect's library name; a second copy in one chain is `EFFECT-2`.
+- `EFFECT` is an effect's library name, or its place from 1; a second copy in a chain is `EFFECT-2`.
   `/master/fx` and `/master/transition` work as a layer's do.
 - `LFO`, `AUDIO`, `ENVELOPE` and `STEPS` stand for the name of a modulator of that kind, and `NAME`
   for that of any. A macro has the same addresses as `/mod/NAME/`, under `/macro/NAME/`.

@@ -58,7 +58,7 @@ STAYS = {
 }
 PASSED = f"flat in float a; in vec2 b[2]; void main() {{ gl_FragColor = vec4(a, b[1], 1) * {X}; }}"
 VERTEX = (
-    "flat out float a; out vec2 b[2];"
+    "flat out float a; out vec2 b[2]; void halve(inout vec4 p) { p.x *= .5; }"
     " void main() { isf_vertShaderInit(); a = k; b[1] = isf_FragNormCoord.yx; %s }"
 )
 
@@ -100,7 +100,13 @@ def test_shaders_past_the_varyings_stay_in_the_pass_unhoisted(gpu, tmp_path, gls
 
 @pytest.mark.parametrize(
     ("more", "layers", "passes"),
-    [("", 2, 1), ("", 8, 3), ("gl_Position.x *= .5;", 1, 2), ("isf_FragNormCoord *= .5;", 1, 2)],
+    [
+        ("", 2, 1),
+        ("", 8, 3),
+        ("gl_Position.x *= .5;", 1, 2),
+        ("isf_FragNormCoord *= .5;", 1, 2),
+        ("halve(gl_Position);", 1, 2),
+    ],
 )
 def test_a_vertex_shader_that_moves_nothing_is_fused(more, layers, passes, gpu, tmp_path, glslang):
     write(tmp_path, {"it.fs": isf("", KNOB).split("void")[0] + PASSED, "it.vs": VERTEX % more})

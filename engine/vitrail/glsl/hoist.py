@@ -24,6 +24,7 @@ _COSTLY = word_set("""
     inversesqrt length distance normalize smoothstep mod refract inverse determinant
 """)
 _MANY_OPERATIONS = 3
+_MAX_TOKENS = 200  # or a very long sum would be read again for each of its terms
 _OPERATORS = frozenset("+-*/")
 _CHANGING = ASSIGNMENTS | {"++", "--"}
 # No loop: one that the shader enters only when it is safe to might never end.
@@ -109,8 +110,10 @@ def _admit_functions(usage: Usage, names: _Names) -> None:
         own = usage.of(function).declared.keys() - taken
         return _words(function.tokens()) - own - _STATEMENTS - {function.name} <= names.steady
 
-    for name in dict.fromkeys(each.name for each in usage.functions):
-        overloads = [each for each in usage.functions if each.name == name]
+    by_name: dict[str, list[Function]] = {}
+    for each in usage.functions:
+        by_name.setdefault(each.name, []).append(each)
+    for name, overloads in by_name.items():
         if all(map(is_pure, overloads)):
             names.admit(name, [token for each in overloads for token in each.body])
             names.functions.add(name)
@@ -138,9 +141,10 @@ def _moved(
     result, assignments, done = list[str](), list[str](), 0
     known: dict[tuple[str, ...], str] = {}
     for node in sorted(nodes, key=lambda each: (each.start, -each.end)):
-        tokens = body[node.start : node.end]
         is_usable = base(node.type) == "float" and "x" not in node.type
-        if node.start < done or not is_usable or not names.is_worth_moving(tokens):
+        if node.start < done or node.end - node.start > _MAX_TOKENS or not is_usable:
+            continue
+        if not names.is_worth_moving(tokens := body[node.start : node.end]):
             continue
         if tuple(tokens) not in known:
             variable = Variable(node.type, f"vt_steady{len(passed)}")

@@ -6,10 +6,11 @@ from vitrail.glsl.dialect import FUNCTIONS
 from vitrail.glsl.hoist import hoist
 from vitrail.glsl.link import RUN, Linked
 from vitrail.glsl.own_pixel import SIZE_UNIFORM, read_by_argument
-from vitrail.glsl.program import MAX_VARYING_FLOATS, varying_floats
+from vitrail.glsl.program import MAX_PROGRAM_CHARS, MAX_VARYING_FLOATS, varying_floats
 from vitrail.glsl.shader import INLINE_PREFIX, Inline, Pass, Shader, Uniform
-from vitrail.glsl.syntax import Function, Item, Struct, Variable, is_qualified, reachable
-from vitrail.glsl.tokens import is_written, like, write
+from vitrail.glsl.syntax import Item, Struct, Variable, is_qualified, reachable
+from vitrail.glsl.tokens import like, place_of, write
+from vitrail.glsl.usage import Usage
 
 # A longer scene gains little from sharing a pass, and would make each fused program slow to load.
 MAX_SCENE_CHARS = 10_000
@@ -39,8 +40,8 @@ def with_inline(shader: Shader, linked: Linked) -> Shader:
             step = replace(step, uniforms=(*step.uniforms, size))
     items = [Variable("vec4", name) for name in _ARGUMENTS.values()] + items
     inline = _written(step, items, vertex)
-    is_long = shader.role == "scene" and len(inline.fragment) > MAX_SCENE_CHARS
-    if is_long or inline.varyings > MAX_VARYING_FLOATS:
+    longest = MAX_SCENE_CHARS if shader.role == "scene" else MAX_PROGRAM_CHARS
+    if len(inline.fragment) > longest or inline.varyings > MAX_VARYING_FLOATS:
         return shader
     if not vertex and (stages := hoist(items, step)):
         inline = replace(inline, hoisted=_written(step, *stages))
@@ -55,15 +56,15 @@ def _can_be_prefixed(items: list[Item]) -> bool:
 
 def _only_prepares(vertex: list[Item], step: Pass) -> bool:
     """Whether a vertex stage covers the frame as it is, and only hands values on."""
-    main = next(each for each in vertex if isinstance(each, Function) and each.name == "vt_main")
-    tokens = [token for each in vertex if each.name != _COVER_FRAME for token in each.tokens()]
-    moves = (is_written(tokens, n) for n, x in enumerate(tokens) if x in ("gl_Position", "vt_uv"))
-    sizes = (each.size[1:-1] for each in vertex if isinstance(each, Variable) and _is_passed(each))
+    # All but the host's own function, which a file may have replaced.
+    usage = Usage([each for each in vertex if each.name != _COVER_FRAME or place_of(each.name)])
+    main = next(each for each in usage.functions if each.name == "vt_main")
+    sizes = ("".join(each.size[1:-1] or "1") for each in usage.variables if _is_passed(each))
     return (
-        main.body[1:2] == [_COVER_FRAME]
-        and not any(moves)
-        and all("".join(size or "1").isdigit() for size in sizes)
-        and not any(each.name in tokens for each in step.samplers)
+        main.body[1] == _COVER_FRAME
+        and not (usage.writes["gl_Position"] or usage.writes["vt_uv"])
+        and all(size.isdigit() for size in sizes)
+        and not any(each.name in item.tokens() for item in vertex for each in step.samplers)
     )
 
 

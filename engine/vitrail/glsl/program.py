@@ -11,6 +11,8 @@ BLOCK = "vt_block"
 MAX_SAMPLERS = 16
 MAX_BLOCK_FLOATS = 16384 // 4
 MAX_VARYING_FLOATS = 60 - 4  # beside `vt_uv`
+# A longer fused program would be slow to load.
+MAX_PROGRAM_CHARS = 60_000
 
 COVER_FRAME = "vt_uv = vt_position * .5 + .5; gl_Position = vec4(vt_position, 0, 1);"
 _SHAPE = re.compile(r"mat(?P<columns>\d)(?:x(?P<rows>\d))?|[ibu]?vec(?P<size>\d)")

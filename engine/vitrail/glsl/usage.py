@@ -29,7 +29,7 @@ class Usage:
                 i for i, p in listed if is_qualified(p, "out", "inout")
             )
         self._uses = {id(each): self._survey(each, outs) for each in self.functions}
-        self.writes = sum((use.writes for use in self._uses.values()), Counter[str]())
+        self.writes = Counter(x for use in self._uses.values() for x in use.writes.elements())
 
     def of(self, function: Function) -> Use:
         return self._uses[id(function)]

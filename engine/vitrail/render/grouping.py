@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from enum import IntEnum
 
 from vitrail.glsl.fuse import Step, built_in, step_of
-from vitrail.glsl.program import MAX_BLOCK_FLOATS, MAX_SAMPLERS, MAX_VARYING_FLOATS
+from vitrail.glsl.program import (
+    MAX_BLOCK_FLOATS,
+    MAX_PROGRAM_CHARS,
+    MAX_SAMPLERS,
+    MAX_VARYING_FLOATS,
+)
 from vitrail.render.graph import Node
-
-MAX_PROGRAM_CHARS = 60_000
 
 
 class Fusion(IntEnum):
@@ -36,8 +39,7 @@ def readers_of(root: Node) -> dict[Node, list[Node]]:
 def can_fuse(node: Node) -> bool:
     if node.shader is None:
         return node.op != "fetch"
-    inline = node.shader.inline
-    return node.scale == 1 and inline is not None and len(inline.fragment) <= MAX_PROGRAM_CHARS
+    return node.scale == 1 and node.shader.inline is not None
 
 
 def by_value(node: Node) -> tuple[Node, ...]:

@@ -37,7 +37,7 @@ class Surfaces:
         self._keys = Keys(board, traffic, self._learner)
         self._apps = Player(board, "OSC", ("osc",))
         self._app_is_here = False
-        self._hub = Hub(board, self._shelf, traffic, self._learner, self._clock)
+        self._hub = Hub(board, self._shelf, traffic, self._learner, lambda *x: self.on_clock(*x))
         self._waiting_seen: object = None
         self._hand_out()
         self._report_waiting()
@@ -109,9 +109,6 @@ class Surfaces:
         for player in (self._keys.player, self._apps):
             player.use(self._shelf.everything())
         self._hub.update()
-
-    def _clock(self, port: str, data: Sequence[int], arrived: float) -> None:
-        self.on_clock(port, data, arrived)
 
     def _is_foreign(self, address: str) -> bool:
         is_ours = self._board.tree.lookup(address) is not None

@@ -4,6 +4,7 @@ import logging
 import math
 import os
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 import av
@@ -108,7 +109,7 @@ class Decoder:
         """`start_s` serves only for frames that have no time."""
         container, stream, codec = self._opened()
         tick = float(stream.time_base or 1)
-        for packet in _then_none(packets(container, stream)):
+        for packet in chain(packets(container, stream), [None]):
             try:
                 frames = codec.decode(packet)
             except av.FFmpegError:
@@ -130,8 +131,3 @@ def packed(frame: av.VideoFrame) -> NDArray[np.uint8]:
 def _samples(plane: VideoPlane, kind: str, components: int = 1) -> NDArray[Any]:
     rows = np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)
     return rows[:, : plane.width * components].reshape(plane.height, plane.width, components)
-
-
-def _then_none(items: Iterator[Any]) -> Iterator[Any]:
-    yield from items
-    yield None

@@ -6,7 +6,7 @@ from vitrail.control.audio import spectrum
 from vitrail.control.audio.beats import Tracker
 from vitrail.control.audio.levels import Levels
 from vitrail.control.audio.onsets import Onsets, Rises
-from vitrail.control.audio.spectrum import HOP, HOP_S
+from vitrail.control.audio.spectrum import HOP
 from vitrail.show.conductor import Pulse
 from vitrail.show.sound import FFT_BINS, WAVE_SAMPLES, Samples, Sound
 
@@ -50,10 +50,6 @@ class Analyser:
             self._onsets.add(rise)
         self.hops += count
         return self._tracker.add(fine)
-
-    @property
-    def seconds(self) -> float:
-        return self.hops * HOP_S
 
     def sound(self) -> Sound:
         gain = self._texture_gain

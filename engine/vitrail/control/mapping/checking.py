@@ -1,15 +1,15 @@
 """Finds a mapping's controls that lead nowhere, and tells a misspelling from an absence."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from vitrail.control.mapping.buttons import mode_of
 from vitrail.control.mapping.model import Binding, Mapping
+from vitrail.control.osc.pattern import Branch, branches
 from vitrail.problem import Problem, suggest
 from vitrail.show.board import Board
 from vitrail.show.control import Control
 
-_Node = dict[str, Any]
 # The word after one of these is a name that the show, or the machine, chooses.
 _BEFORE_NAMES = ("layer", "fx", "param", "input", "cue", "mod", "macro", "status")
 # These are in the tree only while there is something below them.
@@ -47,7 +47,7 @@ def check_mapping(mapping: Mapping, board: Board) -> None:
 
 
 def _dead_ends(mapping: Mapping, board: Board) -> Iterator[DeadEnd]:
-    root: _Node = {}
+    root: Branch = {}
     for binding in mapping.bindings:
         shows = binding.light.shows if binding.light else ""
         for key, address in (("to", binding.to), ("light", shows)):
@@ -57,7 +57,7 @@ def _dead_ends(mapping: Mapping, board: Board) -> Iterator[DeadEnd]:
                 if key == "to" and (misfit := _misfit(binding, control)):
                     yield misfit
                 continue
-            root = root or _words_of(board)
+            root = root or branches(each.casefold() for each, _ in board.tree.items())
             verdict, mend = _judge(address, root, board)
             yield DeadEnd(verdict, binding, f"there is no address {address[:120]}.{mend}", key)
 
@@ -84,16 +84,7 @@ def _misfit(binding: Binding, control: Control) -> DeadEnd | None:
     return None
 
 
-def _words_of(board: Board) -> _Node:
-    root: _Node = {}
-    for address, _ in board.tree.items():
-        node = root
-        for word in address.casefold().split("/")[1:]:
-            node = node.setdefault(word, {})
-    return root
-
-
-def _judge(address: str, node: _Node, board: Board) -> tuple[Verdict, str]:
+def _judge(address: str, node: Branch, board: Board) -> tuple[Verdict, str]:
     """Walks down the tree. Past an absent layer or effect, a neighbour stands in for it."""
     words = address.split("/")
     verdict: Verdict = "absent"

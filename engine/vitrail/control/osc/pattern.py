@@ -1,7 +1,7 @@
 """OSC 1.0 address patterns, matched without backtracking."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from vitrail.problem import Problem
@@ -49,6 +49,15 @@ def _among(members: str, letter: str) -> bool:
     return listed != members.startswith("!")
 
 
+def branches(addresses: Iterable[str]) -> Branch:
+    root: Branch = {}
+    for address in addresses:
+        branch = root
+        for part in address[1:].split("/"):
+            branch = branch.setdefault(part, {})
+    return root
+
+
 class Patterns:
     """Finds the addresses that a pattern stands for, in the tree's order."""
 
@@ -61,11 +70,8 @@ class Patterns:
     def expand(self, pattern: str) -> list[str]:
         tree = self._board.tree
         if self._revision != tree.revision:
-            self._revision, self._root, self._known = tree.revision, {}, {}
-            for address, _ in tree.items():
-                branch = self._root
-                for part in address[1:].split("/"):
-                    branch = branch.setdefault(part, {})
+            self._revision, self._known = tree.revision, {}
+            self._root = branches(address for address, _ in tree.items())
         if pattern not in self._known:
             if len(self._known) > _MAX_CACHED:
                 self._known.clear()

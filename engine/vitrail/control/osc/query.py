@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from posixpath import commonpath, dirname
 from typing import Any
 
 from vitrail.param import Param, Value
@@ -68,16 +69,11 @@ def changed_path(before: dict[str, Control], after: dict[str, Control]) -> str |
     differing |= {x for x in before.keys() & after.keys() if before[x].param != after[x].param}
     if not differing:
         return None
-    parents = (address.split("/")[:-1] for address in differing)
-    common = []
-    for parts in zip(*parents, strict=False):
-        if len(set(parts)) > 1:
-            break
-        common.append(parts[0])
+    path = commonpath([dirname(address) for address in differing])
     # A node that has just come or gone is a change to its parent.
-    while len(common) > 1 and not all(_has(tree, "/".join(common)) for tree in (before, after)):
-        common.pop()
-    return "/".join(common) or "/"
+    while path != "/" and not (_has(before, path) and _has(after, path)):
+        path = dirname(path)
+    return path
 
 
 def _has(tree: dict[str, Control], path: str) -> bool:

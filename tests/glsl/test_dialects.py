@@ -21,6 +21,9 @@ KINDS = {
     "version test": shader(
         "X", "#if __VERSION__ <= 120\n#define X 0.\n#else\n#define X .6\n#endif"
     ),
+    "a hard edge": shader(
+        "smoothstep(.3, .3, gl_FragCoord.x) * .6 + smoothstep(9., 9., gl_FragCoord.x)"
+    ),
     "redefined macro": shader("X", "#define X 1.\n#define X .6"),
     "reserved words": shader("sample + filter", "", "float sample = .2, filter = .4;"),
     "keywords as names": shader(

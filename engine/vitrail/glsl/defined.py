@@ -1,14 +1,14 @@
 """Makes defined what WebGL defines and desktop GLSL leaves open, or refuses.
 
-Variables and `out` parameters start at zero, a function always returns a value, and an
-initialiser need not be constant.
+Variables and `out` parameters start at zero, a function always returns a value, an initialiser
+need not be constant, and a `smoothstep` of no width is a `step`.
 """
 
 from dataclasses import replace
 
 from vitrail.glsl.dialect import FUNCTIONS, VALUE_TYPES
 from vitrail.glsl.syntax import Function, Item, Struct, Variable, declarations
-from vitrail.glsl.tokens import is_name, names_in, words
+from vitrail.glsl.tokens import arguments, is_name, like, names_in, words
 
 DISCARDED = "vt_discarded"
 CONSTANT_WORDS = frozenset(
@@ -45,7 +45,7 @@ def _is_constant(value: list[str], constants: set[str]) -> bool:
 
 
 def _body(function: Function, constants: set[str], structs: Structs, keep: bool) -> list[str]:
-    body, result, done = function.body, ["{"], 1
+    body, result, done = _with_hard_edges(function.body), ["{"], 1
     for parameter in function.parameters:
         constants.discard(parameter.name)
         if "out" in parameter.qualifiers:
@@ -83,6 +83,17 @@ def _body(function: Function, constants: set[str], structs: Structs, keep: bool)
         kept = (token for before, token in pairs if (before, token) != ("discard", ";"))
         result = [each for token in kept for each in (stop if token == "discard" else [token])]
     return [*result, body[-1]]
+
+
+def _with_hard_edges(body: list[str]) -> list[str]:
+    """GPUs divide by the zero and get a hard edge. llvmpipe leaves the whole pixel unwritten."""
+    body = list(body)
+    for index in reversed(range(len(body) - 1)):
+        if body[index] == "smoothstep" and body[index + 1] == "(":
+            given = arguments(body, index)
+            if len(given) == 3 and given[0] == given[1]:
+                body[index : index + len(given[0]) + 3] = [like(body[index], "step"), "("]
+    return body
 
 
 def _ends_in_return(body: list[str]) -> bool:

@@ -36,6 +36,7 @@ from tests.rig.wait import until
 from vitrail import cli
 from vitrail.control.osc.packet import encode
 from vitrail.live import link
+from vitrail.pipes import unpack
 from vitrail.show.model import Changes
 
 TRIGGERS_PER_S = 20
@@ -128,7 +129,7 @@ def arrivals(chunks, name, count, wraps_at):
     buffer, moments = bytearray(), []
     for moment, data in chunks:
         buffer += data
-        for changes in (each for each in link.decode(buffer) if isinstance(each, Changes)):
+        for changes in (each for each in unpack(buffer) if isinstance(each, Changes)):
             for value in (x for key, x in changes.values.items() if key.endswith(f"/{name}")):
                 moments += [moment] * ((round(value) - len(moments)) % wraps_at)
     return np.array([*moments, *[np.inf] * (count - len(moments))])

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
-from vitrail.live.link import CONGESTED_BYTES, decode
-from vitrail.pipes import pack
+from vitrail.live.link import CONGESTED_BYTES
+from vitrail.pipes import pack, unpack
 
 
 class Line(asyncio.Protocol):
@@ -35,6 +35,6 @@ class Line(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._incoming += data
-        for message in decode(self._incoming):
+        for message in unpack(self._incoming):
             # Each on its own, so that a fault in one cannot close the line.
             asyncio.get_running_loop().call_soon(self._on_message, message)

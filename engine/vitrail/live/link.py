@@ -1,10 +1,9 @@
 """A line between two processes, on which neither ever waits for the other."""
 
-import pickle
 import socket
 from contextlib import suppress
 
-from vitrail.pipes import LENGTH, pack
+from vitrail.pipes import pack, unpack
 
 _BUFFER_BYTES = 4 << 20
 # Past this the other end has stopped reading, and what a later message supersedes is not sent.
@@ -20,19 +19,6 @@ def pair() -> tuple[socket.socket, socket.socket]:
         if end.family in (socket.AF_INET, socket.AF_INET6):  # Windows
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return ends
-
-
-def decode(buffer: bytearray) -> list[object]:
-    """Takes the whole messages out of `buffer`."""
-    messages, start = [], 0
-    while len(buffer) >= start + LENGTH.size:
-        end = start + LENGTH.size + LENGTH.unpack_from(buffer, start)[0]
-        if end > len(buffer):
-            break
-        messages.append(pickle.loads(buffer[start + LENGTH.size : end]))
-        start = end
-    del buffer[:start]
-    return messages
 
 
 class Link:
@@ -66,11 +52,11 @@ class Link:
             while self._socket and (count := self._socket.recv_into(self._scratch)):
                 incoming += self._scratch[:count]
         except BlockingIOError:
-            return decode(incoming)
+            return unpack(incoming)
         except OSError:
             pass
         self.connect(None)
-        return decode(incoming)
+        return unpack(incoming)
 
     def _flush(self) -> None:
         if self._socket and self._outgoing:

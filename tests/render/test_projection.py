@@ -12,7 +12,6 @@ from vitrail.control import venue
 from vitrail.render import placement
 from vitrail.render.projection import Projector
 from vitrail.render.targets import BYTES, Format, Target
-from vitrail.settings import Settings
 from vitrail.show.output import CORNERS
 from vitrail.target import open_target
 
@@ -146,7 +145,7 @@ def test_scaling_is_sharp_going_up_and_calm_going_down(gpu, project):
 
 def desk():
     board = open_target("solid").board(lambda: 0.0)
-    return board, venue.Venue(board, Settings())
+    return board, venue.Venue(board)
 
 
 def show_on(board, part, screen):

@@ -9,7 +9,6 @@ from typing import Any
 from vitrail import folders, tomlfile, tomlwrite
 from vitrail.param import Value, trigger
 from vitrail.problem import Problem
-from vitrail.settings import Settings
 from vitrail.show.board import Board
 from vitrail.show.control import Control, command
 from vitrail.show.output import NDI, PASSING, RECORD, VENUE
@@ -30,7 +29,7 @@ def path() -> Path:
 class Venue:
     """To be made before `--set` is applied."""
 
-    def __init__(self, board: Board, settings: Settings) -> None:
+    def __init__(self, board: Board) -> None:
         self._board = board
         self._controls = {key: Control(param, key) for key, param in (VENUE | PASSING).items()}
         for key in self._controls:

@@ -71,7 +71,7 @@ class Desk:
         self.surfaces = Surfaces(board, self.settings, self.traffic, board.library.base)
         self.music = Music(board, self.settings, self._to_stage_if_clear, is_restart)
         self.surfaces.on_clock = self.music.midi_clock
-        self._venue = Venue(board, self.settings)
+        self._venue = Venue(board)
         surfaces = self.surfaces
         self.osc = OscServer(
             board, self.settings, self.traffic, surfaces.osc, surfaces.osc_feedback

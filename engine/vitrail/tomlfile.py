@@ -60,6 +60,8 @@ def parse(text: str, path: Path) -> "Table":
             mend = " Write paths with / or inside 'single quotes'."
         elif re.search(r"=\s*(True|False|TRUE|FALSE)\b", written):
             mend = " Write true and false in lower case."
+        elif (code := written.partition(" #")[0]).count("{") > code.count("}"):
+            mend = " What { opens must be closed by } on the same line."
         elif "declaration" in cause:
             mend = " A heading looks like [master] or [[layer]], on a line of its own."
         elif "overwrite" in cause or "twice" in cause:
@@ -162,12 +164,13 @@ def _in_plain_words(kinds: re.Match[str]) -> str:
 
 
 def _line_of(text: str, place: tuple[str | int, ...]) -> int | None:
-    # A show's cues are nearly all of a large file.
-    parts = tomlparts.split(text, "cue")
-    spans = parts.rest
-    if place[0] == "cue" and parts.entries:
-        index = place[1] if place[1:] and isinstance(place[1], int) else 0
-        spans, place = parts.entries[index], ("cue", 0, *place[2:])
+    # One table alone: tomlkit is slow, and moves the tables of a list next to each other.
+    if not (entries := tomlparts.split(text, str(place[0])).entries):
+        spans = tomlparts.split(text, "cue").rest
+    elif place[1:] and isinstance(place[1], int):
+        spans, place = entries[place[1]], (place[0], 0, *place[2:])
+    else:
+        spans = entries[0]
     line = _marked_line(tomlparts.joined(text, spans), place)
     return line and tomlparts.line_at(text, spans, line)
 

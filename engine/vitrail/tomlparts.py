@@ -38,6 +38,14 @@ def texts(text: str, key: str) -> tuple[str, list[str]]:
     return joined(text, parts.rest), [joined(text, spans) for spans in parts.entries]
 
 
+def gathered(text: str, key: str) -> str:
+    """With every entry, and its comments, moved up to follow the first."""
+    parts = split(text, key)
+    spans = [span for entry in parts.entries for span in entry]
+    before = sum(span.stop <= spans[0].start for span in parts.rest) if spans else 0
+    return joined(text, [*parts.rest[:before], *spans, *parts.rest[before:], parts.closing])
+
+
 def joined(text: str, spans: Spans) -> str:
     return "".join(text[span] for span in spans)
 

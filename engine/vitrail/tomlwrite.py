@@ -36,6 +36,8 @@ def merged(text: str, data: Mapping[str, Any], layer_ids: Sequence[str] = ()) ->
     text += "\n" * (text[-1:] not in ("", "\n"))
     parts = tomlparts.split(text, "cue")
     rest = tomlparts.joined(text, parts.rest)
+    for key in ("layer", "modulator", "macro"):  # as tomlkit would, but it leaves the comments
+        rest = tomlparts.gathered(rest, key)
     if "cue" in tomllib.loads(rest):  # not as [[cue]] tables
         pieces = [_edited(rest, data, layer_ids)]
     else:

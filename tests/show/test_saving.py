@@ -126,3 +126,9 @@ def test_an_empty_table_of_parameters_goes_with_its_scene(tmp_path):
     board = board_of(tmp_path, text)
     board.set("/layer/1/clear")
     assert board_of(tmp_path, saved(board, text)).get("/layer/1/scene") == ""
+
+
+def test_a_layer_that_was_added_at_the_end_moves_up_with_its_comment(tmp_path):
+    late = '\n# Added late\n[[layer]]\nid = "late"\nscene = "dots"\n'
+    text = saved(board_of(tmp_path, COMMENTED + late), COMMENTED + late)
+    assert f"{late}\n# All together\n[master]" in text

@@ -46,6 +46,11 @@ LAYER = '[[layer]]\nscene = "dots"\n'
         (f"{LAYER}[[cue]]\nnumber = 1.5", 4, "expected a whole number, got a decimal."),
         (f"{LAYER}effects = [1]", 3, "got a whole number."),
         (f"{LAYER}mute = True", 3, "in lower case"),
+        (f"{LAYER}[master]\n[tempo]\n{LAYER}opactiy = 1", 7, '"opacity"?'),
+        (f"{LAYER}[master]\ncrosfader = 1\n{LAYER}", 4, '"crossfader"?'),
+        (f"{LAYER}[[cue]]\n[[modulator]]\n{LAYER}blend = 'Add'", 7, 'write "plus-lighter"'),
+        (f"{LAYER}params = {{\nsize = 3\n}}", 3, "closed by } on the same line"),
+        (f"{LAYER}[[cue]]\nlayer = [{{ opacity = 0.5 }}]", 4, "name its scene too"),
         (LAYER * 65, 2, "the limit is 64"),
     ],
 )
@@ -146,3 +151,14 @@ def test_a_bundled_shader_is_the_same_from_a_kept_or_a_torn_entry(home):
     (kept,) = home.glob("cache/bundled/*")
     kept.write_bytes(kept.read_bytes()[:-50])
     assert load_cached(path) == load_shader(path)
+
+
+def test_a_folder_in_a_scenes_place_is_called_one(tmp_path):
+    write(tmp_path, {"toy/Image.glsl": "", "show.toml": '[[layer]]\nscene = "./toy"'})
+    (problem,) = open_target(str(tmp_path / "show.toml")).document.problems
+    assert "this is a folder" in problem.cause
+
+
+def test_a_cues_bare_address_points_to_its_go(tmp_path):
+    with pytest.raises(Problem, match='"/cue/drop/go"'):
+        board_of(tmp_path, f'{LAYER}[[cue]]\nname = "drop"').set("/cue/drop", None)

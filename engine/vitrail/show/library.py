@@ -149,6 +149,10 @@ class Library:
 
     def read(self, path: str) -> Shader:
         """The file as it is now, whatever was loaded before."""
+        if os.path.isdir(path):  # noqa: PTH112
+            raise Problem(
+                "this is a folder. Name a file in it: of Shadertoy tabs, the Image.", path
+            )
         if not os.path.isfile(path):  # noqa: PTH113
             raise Problem("there is no such file.", path)
         if _suffix(path) not in self.loaders:

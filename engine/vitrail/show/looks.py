@@ -95,9 +95,11 @@ def replace(board: "Board", look: Show) -> None:
             controls.append(stored(layer.key, fields.LAYER)["lock"])
         for unit in (unit for unit in wanted.units(listed=True) if unit.key in valued):
             controls += _params(board, layer, unit)
-            if board.library.shader(unit.path) is None:  # they wait for it to be mended
-                show.forget(f"{unit.key}/param")
-                show.values |= {x: look.values[x] for x in valued[unit.key] if x in look.values}
+            shader = board.library.shader(unit.path)
+            known = {f"{unit.key}/param/{name}" for name in (shader.params if shader else ())}
+            waiting = [key for key in valued[unit.key] if key not in known]  # to be mended
+            show.forget(*waiting)
+            show.values |= {key: look.values[key] for key in waiting if key in look.values}
     for control in controls:
         value, default = look.values.get(control.key), control.param.default
         if (default if value is None else value) != show.values.get(control.key, default):

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from vitrail import tomlfile
 from vitrail.param import Param, Value
-from vitrail.problem import Problem
+from vitrail.problem import Problem, suggest
 from vitrail.show import cues, fields, model, modulators, tempo
 from vitrail.show.board import Board
 from vitrail.show.editing import check_layer_name
@@ -160,6 +160,11 @@ class _Reader(UnitReader):
             in_reserve.settings(entry, unit)
             self.finish(entry, unit)
         is_named = "scene" in table.data or not entries
+        if not (self._is_show or entries or suggest("scene", table.data)):
+            mend = 'A cue sets all of a layer, so name its scene too, or "" to clear it.'
+            raise table.problem(f'"scene" is missing here. {mend}')
+        if str(table.data.get("blend")).casefold() in ("add", "additive"):
+            raise table.problem('blend: to add, write "plus-lighter".', "blend")
         source, key = (table, "scene") if is_named else (entries[0], "name")
         if table.get("scene", str, None if entries else REQUIRED) or not is_named:
             scene = listed(layer, *locate(source, key, "scene", self.needed))

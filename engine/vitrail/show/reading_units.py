@@ -143,16 +143,17 @@ class UnitReader:
         params, inputs = table.table("params"), table.table("inputs")
         shader = self.findings.shader(unit.path) if params.data or inputs.data else None
         for written in params.data:
-            if shader is None:
-                # Kept as they are, so that a save does not lose them while the file is broken.
-                with suppress(Problem):
-                    self._param(params, written, unit, written, _like(params.data[written]))
-            elif name := self._known(params, written, unit, list(shader.params), "parameter"):
+            known = shader and self._known(params, written, unit, list(shader.params), "parameter")
+            if shader and (name := known):
                 try:
                     self._param(params, written, unit, name, shader.params[name])
                 except Problem as problem:
                     cause = f"{written}: {problem.cause}"
                     self.findings.misfit(params, written, (unit.path, name), cause.__str__)
+            elif written.isprintable():
+                # Kept as it is, so that a save does not lose it before it or its shader is mended.
+                with suppress(Problem):
+                    self._param(params, written, unit, written, _like(params.data[written]))
         for written in inputs.data:
             images = image_inputs(shader) if shader else [written]
             name = self._known(inputs, written, unit, images, "image input")

@@ -172,6 +172,8 @@ class Tree:
         count, (word, _, rest) = len(board.show.layers), tail.partition("/")
         if start == "/layer" and word.isdecimal():
             return f" The show has {count} layers, counted from 1."
+        if start == "/cue" and not rest and cues.lookup(board, word):
+            return f' Did you mean "/cue/{word}/go"?'
         if start == "/cue" and rest and (near := suggest(word, (slug(x.name) for x in board.cues))):
             return near.replace('"', '"/cue/', 1).replace('"?', f'/{rest[:40]}"?')
         added = (x.removeprefix(f"{start}/") for x in self._added if x.startswith(f"{start}/"))

@@ -22,7 +22,10 @@ def show_data(
     show: Show, cue_list: Sequence[Cue], library: Library, name_of: Namer, old: Show
 ) -> Data:
     """As people write it. A default is spelt out only where the `old` file has that key."""
-    cue_tables = [_cue_data(cue, _Writer(cue.look, show, library, name_of)) for cue in cue_list]
+    cue_tables = [
+        _cue_data(cue, _Writer(cue.look, show, library, name_of, is_stored=cue.named is None))
+        for cue in cue_list
+    ]
     data = _Writer(show, show, library, name_of, spelt=old.values).show()
     for name in fields.NEVER_SAVED:
         if f"{MASTER}/{name}" in old.values:
@@ -66,10 +69,11 @@ class _Writer:
         name_of: Namer,
         regular: bool = False,
         spelt: Container[str] | None = None,
+        is_stored: bool = False,
     ) -> None:
         self._look, self._show, self._library, self._name_of = look, show, library, name_of
         self._spelt = look.values if spelt is None else spelt
-        self._regular = regular
+        self._regular, self._is_stored = regular, is_stored
         self._plain: Callable[[Value], object] = _exact if regular else _plain
         self._filled: Callable[[Data], Data] = _given if regular else _filled
         self._params: dict[str, dict[str, Value]] = defaultdict(dict)
@@ -154,7 +158,9 @@ class _Writer:
         params: Data = {}
         for name in (*values, *unit.ranges):
             param = shader.params.get(name) if shader else None
-            if shader and (param is None or param.kind == "trigger"):
+            is_spelt = f"{unit.key}/param/{name}" in self._spelt
+            # What the shader lacks stays where somebody may have typed it.
+            if shader and (param.kind == "trigger" if param else self._is_stored or not is_spelt):
                 continue
             value = {}
             if name in values:
@@ -163,7 +169,7 @@ class _Writer:
             ends = dict(zip(("min", "max"), unit.ranges.get(name, ()), strict=False))
             if ends:
                 params[name] = value | ends
-            elif not param or fitted != param.default or f"{unit.key}/param/{name}" in self._spelt:
+            elif not param or fitted != param.default or is_spelt:
                 params[name] = value["value"]
         inputs = {name: self._feed(feed) for name, feed in unit.inputs.items()}
         return self._filled({"params": params, "inputs": _filled(inputs)})

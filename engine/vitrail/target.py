@@ -79,7 +79,24 @@ def path_of(target: str | None) -> Path | None:
 
     In the working folder a show, a shader or a folder wins over the library, with or without its
     ending. What `render` and `bench` write, which is often named after its scene, does not.
+    A folder with one show, and no shader beside it, means that show.
     """
+    path = _typed_path(target)
+    if path and os.path.isdir(path) and len(shows := _shows_in(path)) == 1:  # noqa: PTH112
+        beside = (x for x in path.glob("[!.]*") if x.suffix.lower() in SUFFIXES)
+        return path if any(map(_is_shader, beside)) else shows[0]
+    return path
+
+
+def _shows_in(folder: Path) -> list[Path]:
+    found = []
+    for path in sorted(folder.glob("[!.]*.toml")):
+        with suppress(Problem):
+            found += [path] * is_show(tomlfile.read_text(path))
+    return found
+
+
+def _typed_path(target: str | None) -> Path | None:
     if not target:
         return folders.DEMO
     typed = Path(os.path.expanduser(target))  # noqa: PTH111 (Path's raises)
@@ -165,6 +182,6 @@ def _open_folder(folder: Path, libraries: Sequence[Path]) -> Opened:
         if (shader := library.shader(unit.path)) and shader.role == "scene":
             layer.launches = [Launch(unit)]
             return Opened(Document(Show([layer], values={"/autopilot/on": True})), library)
-    if shows := [x for x in sorted(folder.glob("*.toml")) if is_show(tomlfile.read_text(x))]:
+    if shows := _shows_in(folder):
         raise Problem("its folder has no scene, so give the path of this show.", shows[0])
     raise Problem("this folder has no scene that can be loaded. `vitrail check` says why.", folder)

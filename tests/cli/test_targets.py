@@ -66,8 +66,15 @@ def test_a_show_has_one_autosave_with_or_without_its_ending(here):
     assert Desk(here / "aurora.toml").get("/layer/1/opacity") == 0.25
 
 
-def test_a_shows_folder_points_to_the_show(here):
-    write(here, {"night/set.toml": '[[layer]]\nscene = "solid"'})
+def test_a_shows_folder_means_the_show_unless_shaders_lie_beside_it(here):
+    write(here, {"night/set.toml": '[[layer]]\nscene = "solid"', "night/collected/a.fs": SHADER})
+    assert open_target("night").path == open_target("night/").path == here / "night/set.toml"
+    write(here, {"night/b.fs": SHADER})
+    assert played("night") == str(here / "night/b.fs")
+
+
+def test_a_folder_of_shows_points_to_one(here):
+    write(here, dict.fromkeys(("night/set.toml", "night/spare.toml"), SHOW))
     with pytest.raises(Problem, match=r"set\.toml: .*path of this show"):
         played("night")
 

@@ -139,3 +139,16 @@ def test_the_command_ends_with_what_to_mend(tmp_path):
 def test_a_safe_cue_that_is_not_there_is_to_be_mended(gpu, tmp_path):
     found = rehearsed(gpu, tmp_path, f'{DECKS}[cues]\nsafe = "calm"')
     assert 'Panic will not find its safe cue, "calm".' in found.mend
+
+
+def test_a_slip_in_a_cues_layer_is_listed_but_a_new_layer_is_not(gpu, tmp_path):
+    layers = '[{ name = "tpo", scene = "red" }, { name = "guest", scene = "red" }]'
+    found = rehearsed(gpu, tmp_path, f'{DECKS}[[cue]]\nname = "three"\nlayer = {layers}')
+    assert found.mend == ['Cue "three" adds a new layer, "tpo". Did you mean "top"?']
+
+
+def test_it_tells_of_a_scenes_effects_and_of_files_that_would_stay_behind(gpu, tmp_path):
+    write(tmp_path, {"far.fs": flat(1, 1, 0)})
+    found = rehearsed(gpu, tmp_path / "a", '[[layer]]\nscene = "../far.fs"\neffects = ["invert"]')
+    *_, costliest, last = found.summary()
+    assert "on layer 1 under invert" in costliest and "1 file that it uses is outside" in last

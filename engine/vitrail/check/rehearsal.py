@@ -11,7 +11,8 @@ from vitrail.check.rehearsal_looks import Look, Slot, crossfades, fresh, still_l
 from vitrail.check.shaders import music
 from vitrail.glsl.flashes import AREA
 from vitrail.live.pacing import Pacer
-from vitrail.problem import Problem
+from vitrail.live.saving import about_strays
+from vitrail.problem import Problem, suggest
 from vitrail.render.gpu import Gpu
 from vitrail.render.grouping import Fusion
 from vitrail.render.offline import Offline
@@ -19,6 +20,7 @@ from vitrail.render.profile import finished_ms
 from vitrail.render.targets import Size
 from vitrail.show import cues, tempo
 from vitrail.show.board import Board
+from vitrail.show.reading import Document
 from vitrail.show.sound import Sound
 from vitrail.target import Opened
 
@@ -45,6 +47,7 @@ class Rehearsal:
     looks: list[Rehearsed] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
     mend: list[str] = field(default_factory=list)  # the errors too, first
+    about_strays: str = ""
 
     def summary(self) -> Iterator[str]:
         kinds = [look.kind for look in self.looks]
@@ -58,6 +61,8 @@ class Rehearsal:
             if looks := [look for look in self.looks if look.kind == kind]:
                 worst = max(looks, key=lambda look: look.frame_ms)
                 yield f"Costliest {kind}: {worst.frame_ms:.1f} ms, {worst.name}."
+        if self.about_strays:
+            yield self.about_strays
 
 
 def rehearse(
@@ -76,6 +81,7 @@ def rehearse(
     pacer.follow(screen.rate_hz if screen else 0)
     size = size or ((screen.width, screen.height) if screen else _NO_SCREEN)
     found = Rehearsal(size, 1 / pacer.period_s, errors=list(document.problems))
+    found.about_strays = about_strays(document.show, document.cues, opened.library.base).strip()
     in_force = rig.mappings_in_force(
         mappings or machine.mappings, opened.library.base, found.errors
     )
@@ -114,6 +120,7 @@ def rehearse(
         *map(str, found.errors),
         *_about_flashing(found, bool(document.show.values.get("/master/flash_guard", True))),
         *_about_panic(fresh(opened).board(float)),
+        *_about_added_layers(document),
         *about_rig,
         *rig.absent_devices(in_force, audio or machine.audio, follows_sound),
         *(str(end.problem) for end in dead_ends),
@@ -160,6 +167,16 @@ def _about_flashing(found: Rehearsal, is_guarded: bool) -> Iterator[str]:
 def _about_panic(board: Board) -> Iterator[str]:
     if (safe := str(board.get("/cue/safe"))) and not cues.lookup(board, safe):
         yield f'Panic will not find its safe cue, "{safe}".'
+
+
+def _about_added_layers(document: Document) -> Iterator[str]:
+    """A cue adds a layer that the show lacks, and so it does for a slip in a name."""
+    show = document.show
+    for cue in (cue for cue in document.cues if cue.named is not None):
+        unmeant = [x.name for x in show.layers if x.name and not cue.look.layer(x.key)]
+        for layer in (x for x in cue.look.layers if not show.layer(x.key)):
+            if mend := suggest(layer.name, unmeant):
+                yield f'Cue "{cue.name}" adds a new layer, "{layer.name}".{mend}'
 
 
 def _about_time(found: Rehearsal) -> Iterator[str]:

@@ -37,6 +37,8 @@ def still_looks(document: Document) -> Iterator[Look]:
     for place, layer in enumerate(document.show.layers):
         for number, scene in enumerate(layer.scenes):
             name = f"{scene.name} on {_name(document.show, layer)}"
+            if effects := ", ".join(each.name for each in layer.effects):
+                name += f" under {effects}"
             yield Look("scene", name, partial(_solo, (place, number)), (place, number))
     for count, cue in enumerate(document.cues, 1):
         yield Look("cue", f'cue "{cue.name}"', partial(_recall, document.cues[:count]))

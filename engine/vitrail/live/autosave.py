@@ -31,7 +31,7 @@ from vitrail.show.library import Library
 from vitrail.show.model import Cue, Launch, Show
 from vitrail.show.reading import SETTING_KEYS, Document
 from vitrail.show.units import listed
-from vitrail.target import Opened, library_for, path_of
+from vitrail.target import BUNDLED, Opened, library_for, path_of
 from vitrail.tomlwrite import write_atomically
 
 log = logging.getLogger(__name__)
@@ -260,10 +260,12 @@ class Autosave:
             raise Problem(f"it is damaged ({error}).", path) from None
         base, *places = (Path(os.fsdecode(each)) for each in state.folders)
         library = library_for(base, self._options.settings.libraries, own=base in places)
-        library.folders = list(dict.fromkeys((*library.folders, *places)))
+        bundled = _bundled_among(places)
+        own = (each for each in places if each not in bundled)
+        library.folders = list(dict.fromkeys((*library.folders, *own)))
         for look in (show, *(cue.look for cue in bulk.cues)):
             _relink(look)
-            _relocate(look, library)
+            _relocate(look, library, bundled)
         looks.fit_values(Board(show, library, lambda: state.now))
         file = Path(os.fsdecode(state.file)) if state.file else None
         text = bulk.text.decode("utf-8", "surrogateescape")
@@ -278,9 +280,18 @@ def _relink(look: Show) -> None:
         layer.launches = [Launch(scene)] if scene else []
 
 
-def _relocate(look: Show, library: Library) -> None:
-    """An upgrade moves the bundled shaders."""
+def _bundled_among(places: list[Path]) -> dict[Path, Path]:
+    """The bundled folders of the installation that wrote a state, and where ours has each."""
+    parts = [each.relative_to(folders.BUNDLED) for each in BUNDLED]
+    roots = (x.parent for x in places if all(x.parent / part in places for part in parts))
+    return {root / part: folders.BUNDLED / part for root in roots for part in parts}
+
+
+def _relocate(look: Show, library: Library, bundled: dict[Path, Path]) -> None:
+    """An upgrade moves the bundled shaders, and may leave the old ones behind."""
     for unit in look.units(listed=True):
+        if folder := bundled.get(Path(unit.path).parent):
+            unit.path = str(folder / Path(unit.path).name)
         with suppress(Problem):
             if not Path(unit.path).exists():
                 unit.path = library.locate(unit.name, None)

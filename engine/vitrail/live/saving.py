@@ -33,6 +33,16 @@ def save(show: Show, cues: Sequence[Cue], old: ShowFile, path: Path, library: Li
     return ShowFile(path, text, tuple(layer.id for layer in show.layers))
 
 
+def about_strays(show: Show, cues: Sequence[Cue], folder: Path) -> str:
+    """A sentence to append, if the folder would not open on another machine."""
+    paths = {x.path for look in (show, *(x.look for x in cues)) for x in look.units(listed=True)}
+    own = (Path(path) for path in paths if not is_bundled(path))
+    if not (count := sum(not each.is_relative_to(folder) for each in own)):
+        return ""
+    files = "1 file that it uses is" if count == 1 else f"{count} files that it uses are"
+    return f' {files} outside its folder. Before you move it, choose "Collect its files".'
+
+
 def collect(show: Show, cues: Sequence[Cue], library: Library, folder: Path) -> dict[str, str]:
     """Copies each shader with its includes and pictures, and returns where each one went."""
     looks = (show, *(cue.look for cue in cues))

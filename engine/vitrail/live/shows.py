@@ -180,7 +180,7 @@ class Shows:
             path = folders.documents() / name / f"{name}.toml"
         path = await self._clear_of_edits(path.resolve())
         library = library_for(path.parent, self._settings.libraries)
-        library.loaded = board.library.loaded
+        library.loaded, is_new = board.library.loaded, path != self.path
         try:
             if collect:
                 await self._collect(path.parent)
@@ -196,7 +196,10 @@ class Shows:
             board.library = library
         board.touch()
         self.list_shows()
-        log.info("Saved %s.", path)
+        more = " Its folder now has all that it uses." if collect else ""
+        if is_new:
+            more = await asyncio.to_thread(saving.about_strays, *parts, path.parent) or more
+        log.info("Saved %s.%s", path, more)
 
     async def _clear_of_edits(self, path: Path) -> Path:
         """An editor's changes are taken in first. If they cannot be, their file is left alone."""

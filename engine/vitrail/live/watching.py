@@ -10,6 +10,7 @@ from watchfiles import Change, awatch
 
 from vitrail import folders
 from vitrail.control.surfaces import Surfaces
+from vitrail.glsl.load import SUFFIXES
 from vitrail.live.shows import Shows
 from vitrail.live.warming import Warming
 from vitrail.problem import Problem
@@ -22,6 +23,13 @@ MAX_FOLDERS = 1000
 _QUIET_MS = 60
 # Half a show file may be a valid show, so it is given longer to be whole.
 _SHOW_QUIET_S = 0.25
+
+
+def _completed_by(path: Path) -> list[Path]:
+    """An ISF shader that was loaded before its vertex shader came does not know of that file."""
+    if path.suffix.lower() not in (".vs", ".vert"):
+        return []
+    return [each for each in map(path.with_suffix, SUFFIXES) if os.path.isfile(each)]  # noqa: PTH113
 
 
 class Watcher:
@@ -66,10 +74,12 @@ class Watcher:
     def add(self, path: Path) -> None:
         """Takes in a file at once. Its folder may be too new to be watched."""
         self._board.library.rescan()
-        self._board.library.loaded.pop(str(path), None)
-        self._warming.refresh(self._warming.files().get(path, set()))
+        paths, readers = (path, *_completed_by(path)), self._warming.files()
+        for each in paths:
+            self._board.library.loaded.pop(str(each), None)
+        self._warming.refresh({x for each in paths for x in readers.get(each, ())})
         self._warming.retry_refused()
-        self.on_library_change({str(path)})
+        self.on_library_change(set(map(str, paths)))
 
     async def _folders(self) -> set[str]:
         files = (*self._warming.files(), *self._surfaces.files(), self._shows.path)
@@ -83,6 +93,7 @@ class Watcher:
         recordings = f"{folders.documents().resolve() / 'Recordings'}{os.sep}"
         changes = {x for x in changes if x[0] != Change.modified or not x[1].startswith(recordings)}
         paths = {Path(path) for _, path in changes} | await asyncio.to_thread(self._missed, readers)
+        paths |= {shader for path in paths for shader in _completed_by(path)}
         if paths.intersection(self._surfaces.files()) or any(x.suffix == ".toml" for x in paths):
             self._surfaces.reload()
             self._shows.list_shows()

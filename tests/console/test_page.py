@@ -272,3 +272,16 @@ def test_a_desk_that_falls_silent_is_shown_as_cut_off(page, show):
     expect(page.get_by_role("alert")).to_be_hidden()
     press(page, "Cut to B")
     show.wait_for("/master/crossfader", 1)
+
+
+def test_what_a_step_needs_next_is_in_sight(page, show):
+    show.send("/mod/add", "lfo sway /layer/1/opacity")
+    show.send("/mod/add", "audio kick /layer/2/opacity")
+    press(page, "Mods")
+    expect(page.get_by_text("It hears nothing yet")).to_have_count(2)
+    expect(page.get_by_text("It hears nothing yet").filter(visible=True)).to_have_count(1)
+    press(page, "Set-up")
+    page.get_by_role("button", name="Top left corner").evaluate(
+        "corner => corner.scrollIntoView({ block: 'center' })"
+    )
+    expect(page.get_by_role("button", name="Test card", exact=True)).to_be_in_viewport()

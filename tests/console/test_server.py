@@ -70,6 +70,7 @@ def test_no_import_writes_outside_its_folder_or_over_other_work(show, root):
     for name in [*names, "show.toml", "a.py", "a" * 300 + ".fs"]:
         assert post(name) == 400, name
     assert post("a.fs", headers={"Origin": "https://other.example"}) == 403
+    assert "--audio" in str(request(show, "/console/import?name=a.MP3", b"sound", ())[1:])
     assert not list(root.rglob("a.*"))
 
     imported = root / "gig/imported"

@@ -18,11 +18,14 @@ MAX_BYTES = 8 * 2**30
 _SPARE_BYTES = 256 * 2**20
 # What shaders bring along: vertex shaders and includes.
 _COMPANIONS = (".vs", ".vert", ".glsl")
+_SOUNDS = (".wav", ".mp3", ".flac", ".aif", ".aiff", ".ogg", ".m4a")
 
 
 async def receive(desk: Desk, request: web.Request) -> web.Response:
     name = unicodedata.normalize("NFC", request.query.get("name", ""))
     check_file_name(name)
+    if Path(name).suffix.lower() in _SOUNDS:
+        raise Problem(f"{name} is not imported. To move with a sound file, start with --audio.")
     suffixes = sorted({*desk.board.library.loaders, *_COMPANIONS})
     if Path(name).suffix.lower() not in suffixes:
         raise Problem(f"{name} is not imported. The library takes {' '.join(suffixes)} files.")

@@ -163,6 +163,11 @@ function modulatorPanel() {
     card(
       [lastPart(each), h("small", {}, () => get(`${each}/kind`))],
       iconCommand(`${each}/remove`, "close", `Remove ${lastPart(each)}`),
+      h(
+        "p.hint",
+        { hidden: () => get(`${each}/kind`) !== "audio" || get("/status/audio/state") !== "off" },
+        "It hears nothing yet. Choose an audio input under Set-up.",
+      ),
       rest(each, "kind remove"),
       list(h(""), () => having(`${each}/to`, "address"), route),
     );

@@ -3,12 +3,14 @@
 import { clamp, h } from "./dom.js";
 
 const TOAST_MS = { bad: 7000, "": 3000 };
+const READING_MS_PER_LETTER = 50;
 const toasts = document.body.appendChild(h(".toasts", { role: "status" }));
 
 export function toast(text, kind = "") {
   for (const old of [...toasts.children]) if (old.textContent === text) old.remove();
   const note = toasts.appendChild(h(".toast", { "data-kind": kind }, text));
-  setTimeout(() => note.remove(), TOAST_MS[kind]);
+  const reading = READING_MS_PER_LETTER * Math.min(text.length, 200);
+  setTimeout(() => note.remove(), Math.max(TOAST_MS[kind], reading));
   if (toasts.children.length > 3) toasts.firstChild.remove();
 }
 

@@ -7,7 +7,7 @@ import { ask } from "./overlays.js";
 import { below, get, lastPart, spec } from "./state.js";
 import { button, row } from "./widgets.js";
 
-const SCREEN = ["/output/screen", "/output/fullscreen", "/output/test_card"];
+const SCREEN = ["/output/screen", "/output/fullscreen"];
 const NOT_PROJECTION = /^\/output\/(corner\/|(canvas|reset|screen|fullscreen|test_card)$)/;
 // Whatever else the tree has gets a card of its own.
 const PLACED =
@@ -66,6 +66,7 @@ function projection() {
   return card(
     "Projection",
     h("button", { onclick }, "Reset"),
+    row("/output/test_card"),
     cornerPad(),
     controls("/output", addresses),
   );

@@ -63,7 +63,7 @@ def test_a_first_save_tells_of_imports_that_are_not_in_its_folder(caplog):
     desk = Desk("solid").send("/layer/1/scene", "dots").send("/show/save_as", "night")
     assert "1 file that it uses is outside its folder" in caplog.messages[-1]
     desk.send("/show/collect")
-    assert "now has all that it uses" in caplog.messages[-1]
+    assert "Its files are collected" in caplog.messages[-1]
     shutil.rmtree(folders.documents() / "imported")
     assert desk.reopened().get("/layer/1/scene") == "dots"
 

@@ -196,9 +196,11 @@ class Shows:
             board.library = library
         board.touch()
         self.list_shows()
-        more = " Its folder now has all that it uses." if collect else ""
-        if is_new:
-            more = await asyncio.to_thread(saving.about_strays, *parts, path.parent) or more
+        more = ""
+        if collect:
+            more = " Its files are collected."
+        elif is_new:
+            more = await asyncio.to_thread(saving.about_strays, *parts, path.parent)
         log.info("Saved %s.%s", path, more)
 
     async def _clear_of_edits(self, path: Path) -> Path:

@@ -11,6 +11,7 @@ from vitrail.glsl.shader import INLINE_PREFIX, Inline, Pass, Sampler, Shader, Si
 Op = Literal[
     "fetch", "read", "black", "clear", "shader", "opaque", "mix", "blend", "mask", "output"
 ]
+_NO_CODE = Inline("")
 
 
 class Step(NamedTuple):
@@ -19,7 +20,7 @@ class Step(NamedTuple):
     op: Op
     inputs: tuple[int, ...] = ()
     mode: str = ""
-    code: Inline = Inline("")  # a shader's
+    code: Inline = _NO_CODE  # a shader's
     uniforms: tuple[Uniform, ...] = ()
     samplers: tuple[Sampler, ...] = ()
 
@@ -97,9 +98,8 @@ _AMOUNT = Uniform("amount", "float", ("amount",))
 def built_in(op: Op, inputs: tuple[int, ...] = (), mode: str = "") -> Step:
     expression = _EXPRESSIONS[op, mode]
     uniforms = (_AMOUNT,) if "{amount}" in expression else ()
-    return Step(
-        op, inputs, mode, Inline(""), uniforms, (PICTURE,) if "{picture}" in expression else ()
-    )
+    samplers = (PICTURE,) if "{picture}" in expression else ()
+    return Step(op, inputs, mode, _NO_CODE, uniforms, samplers)
 
 
 def step_of(shader: Shader, inputs: tuple[int, ...]) -> Step:

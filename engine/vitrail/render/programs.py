@@ -14,8 +14,8 @@ from vitrail.render.targets import Format, Image, Target, tiny
 
 # Programs that no loaded shader owns: fused ones, and those of shaders that were edited or dropped.
 MAX_SPARE_PROGRAMS = 128
-# Mesa touches little of what it allocates for a program. Given pages that an old program has used,
-# a new one keeps them all, so without this glibc's heap would grow for hours.
+# Mesa touches little of what it allocates for a program. Given pages that were used before, a
+# program keeps them all resident, so with glibc the stage would grow for hours.
 _RETURN_FREE_PAGES = sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
@@ -99,8 +99,6 @@ class Programs:
             if isinstance(old := self._cache.pop(source), moderngl.VertexArray):
                 old.program.release()
                 old.release()
-        if _RETURN_FREE_PAGES and len(spare) > MAX_SPARE_PROGRAMS:
-            _RETURN_FREE_PAGES(0)
 
     def _load(self, source: Source, samplers: list[str]) -> moderngl.VertexArray:
         # Taken out and put back, so that the cache is in order of use.
@@ -111,6 +109,8 @@ class Programs:
         return found
 
     def _compile(self, source: Source, samplers: list[str]) -> moderngl.VertexArray | CompileError:
+        if _RETURN_FREE_PAGES:
+            _RETURN_FREE_PAGES(0)
         try:
             program = self._ctx.program(source.vertex, source.fragment)
         except (moderngl.Error, KeyError) as error:  # KeyError: moderngl's own #include

@@ -152,6 +152,14 @@ def test_a_vertex_shader_sees_the_inputs_and_feeds_varyings(load, colour, glslan
     assert glslang(shader) == ""
 
 
+def test_a_missing_vertex_shader_is_named(load):
+    text = isf("gl_FragColor = vec4(left, right);")
+    text = text.replace("void", "varying vec2 left, right; void")
+    (notice,) = load(text).notices
+    assert '"right" should come from a vertex shader, and there is no "it.vs"' in notice
+    assert not load(text.replace("left, right", "left", 1).replace("right", "left")).notices
+
+
 def test_points(load, draw):
     vertex = "void main() { gl_Position = vec4(float(gl_VertexID) / 2. - .875, .25, 0, 1); }"
     shader = load(isf(RED, entry("long", DEFAULT=3), POINTS="$it"), beside={"it.vs": vertex})

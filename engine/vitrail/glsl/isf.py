@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from vitrail.glsl import shadertoy, sizes
 from vitrail.glsl.declared import uniform_for
-from vitrail.glsl.dialect import safe
+from vitrail.glsl.dialect import original, safe
 from vitrail.glsl.host import Host
 from vitrail.glsl.isf_header import TYPES, Entry, Header, flag, number, parameter
 from vitrail.glsl.link import Linked, link
 from vitrail.glsl.shader import Buffer, Rate, Role, Sampler, Shader
 from vitrail.glsl.sources import Sources, read
-from vitrail.glsl.syntax import Variable
+from vitrail.glsl.syntax import Variable, is_qualified
 from vitrail.problem import Problem, suggest
 
 MAX_PASSES = 64
@@ -70,6 +70,13 @@ def load(header: Header, text: str, sources: Sources) -> tuple[Shader, Linked]:
     fragment = [item for item in host.code(text) if item.name != "PASSINDEX"]
     shadertoy.mend_conversion(host, fragment)
     vertex = host.code(read(vertex_path), sources.number(vertex_path)) if vertex_path else None
+    passed = [x for x in fragment if is_qualified(x, "varying", "in") and x.name != "vt_uv"]
+    # A single one is mostly the pixel's place, which needs no vertex shader.
+    if not vertex_path and passed[1:]:
+        host.notices.append(
+            f'"{original(passed[-1].name)}" should come from a vertex shader, and there is no '
+            f'"{header.path.stem}.vs" beside this file. Copy that too.'
+        )
     linked = link(host, fragment, vertex=vertex or None, points=points)
     passes = [_numbered(linked, index, target) for index, target in enumerate(targets)]
     categories = header.fields.get("CATEGORIES")

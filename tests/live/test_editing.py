@@ -87,6 +87,14 @@ def test_an_edited_show_keeps_what_was_played(show, display, show_file):
     assert "level = 0.4" in (show_file.parent / "show-live.toml").read_text()
 
 
+def test_a_fault_goes_when_the_show_no_longer_names_its_file(show, show_file):
+    text = show_file.read_text()
+    show_file.write_text(text.replace('side = "b"', 'side = "b"\nscenes = ["blue", "./nope.fs"]'))
+    until(lambda: "nope.fs" in show.get("/status/errors"), "the fault")
+    show_file.write_text(text)
+    show.wait_for("/status/errors", "")
+
+
 def test_a_mapping_is_reloaded(display, show_file):
     mapping = show_file.parent / "phone.toml"
     mapping.write_text('[[control]]\nosc = "/a"\nto = "/master/blackout"\n')

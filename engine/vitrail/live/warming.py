@@ -37,6 +37,7 @@ class Warming:
         self._passed: dict[str, Load] = {}  # in order of use
         self._on_stage: set[str] = set()
         self._refused: dict[str, Problem] = {}
+        self._faults_named: set[str] = set()  # those of them that the show named at the last look
         self._benched: set[str] = set()
         self._asked: dict[str, None] = {}  # wanted now: launched, previewed or edited
         self._edited: set[str] = set()
@@ -155,6 +156,7 @@ class Warming:
             elif path := self._first_cold(self._named()):
                 await self._try(path)
             else:
+                self._forget_faults_that_left()
                 await self._work.wait()
                 # A flood of changes must not make the desk list the show for each.
                 if not self._asked:
@@ -168,14 +170,28 @@ class Warming:
             self._has_begun = True
             self._send(Begin())
 
+    def _forget_faults_that_left(self) -> None:
+        """One that was only previewed stays refused, or it would be tried without end."""
+        named = self._refused.keys() & self._all_named() if self._refused else set()
+        left = self._faults_named - named - self._benched - self._passed.keys()
+        self._faults_named = named
+        for path in left:
+            self._refused.pop(path, None)
+            self._board.library.loaded.pop(path, None)
+        if left:
+            self._publish()
+
     def _named(self) -> list[str]:
-        """What the show names, most urgent first, as far as the budget goes."""
+        """As far as the budget goes. Some room is left for what is launched from the library."""
+        return self._all_named()[: MAX_WARM * 3 // 4]
+
+    def _all_named(self) -> list[str]:
+        """What the show names, most urgent first."""
         board = self._board
         shows = (board.show, *(cue.look for cue in board.cues))
         listed = (unit for show in shows for unit in show.units(listed=True))
         units = (*board.show.units(), *board.autopilot.upcoming(), *islice(listed, 20_000))
-        # Some room is left for what is launched from the library.
-        return list(dict.fromkeys(unit.path for unit in units))[: MAX_WARM * 3 // 4]
+        return list(dict.fromkeys(unit.path for unit in units))
 
     def _first_cold(self, paths: Iterable[str]) -> str | None:
         return next((x for x in paths if x not in self._passed and x not in self._refused), None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vitrail.glsl.errors import explain
+from vitrail.glsl.program import Source
 from vitrail.glsl.shader import Sampler, Shader
 from vitrail.live.messages import Load, Loaded, Warm
 from vitrail.media.pictures import pixels_for
@@ -18,7 +19,7 @@ from vitrail.render.plan import single_step_trials
 from vitrail.render.programs import CompileError, Trial
 
 # What is drawn must stay the same for this long before it is worth a fused program.
-_SETTLED_S = 0.4
+_SETTLED_S = 0.3
 # This many in a row show that the probe's work does not reach this process.
 _SLOW_LOADS = 2
 
@@ -39,7 +40,9 @@ class Loader:
         self._steps: list[Trial] = []
         self._decoder = ThreadPoolExecutor(1)
         self._shape: object = None
-        self._settles: float | None = None
+        self._settles = 0.0
+        self._to_plan: list[tuple[Fusion, float | None]] = []
+        self._wanted: dict[Source, Trial] = {}
         self._slow_loads = 0
 
     def take(self, load: Load) -> None:
@@ -97,16 +100,23 @@ class Loader:
         renderer = self._renderer
         shape = (renderer.signals, renderer.signals.shape(), set(renderer.scales))
         if shape != self._shape:
-            self._shape, self._settles = shape, now + _SETTLED_S
-        elif self._settles is not None and now > self._settles:
-            self._settles = None
+            self._shape, self._settles, self._wanted = shape, now + _SETTLED_S, {}
             is_fading = any(layer.launches[1:] for layer in renderer.signals.show.layers)
-            levels = [Fusion.WHOLE] * (not is_fading) + [Fusion.MIXER, Fusion.LAYERS]
-            trials = {x.source: x for level in levels for x in renderer.trials(level)}
-            self._fused = [trial for trial in self._fused if trial.source in trials]
-            coming = {trial.source for trial in self._fused}
-            new = [x for x in trials if not self._gpu.programs.has(x) and x not in coming]
-            self._send(Warm([trials[source] for source in new]))
+            best = Fusion.MIXER if is_fading else Fusion.WHOLE
+            self._to_plan = [(level, None) for level in list(Fusion)[best : Fusion.STEPS]]
+            # The crossfader is the likeliest thing to move next.
+            self._to_plan += [(best, place) for place in (0.5, 0.0, 1.0)]
+        elif self._to_plan and now > self._settles:
+            # One a frame, since planning takes milliseconds.
+            self._wanted |= {x.source: x for x in renderer.trials(*self._to_plan.pop(0))}
+            if not self._to_plan:
+                self._ask(self._wanted)
+
+    def _ask(self, trials: dict[Source, Trial]) -> None:
+        self._fused = [trial for trial in self._fused if trial.source in trials]
+        coming = {trial.source for trial in self._fused}
+        new = [x for x in trials if not self._gpu.programs.has(x) and x not in coming]
+        self._send(Warm([trials[source] for source in new]))
 
     def _try(self, trial: Trial) -> None:
         # A failure is cached, and smaller programs go on standing in.

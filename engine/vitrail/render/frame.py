@@ -113,10 +113,19 @@ class Renderer:
         pixels = np.frombuffer(self.canvas.framebuffer.read(components=4), np.uint8)
         return pixels.reshape(self.size[1], self.size[0], 4)[::-1, :, :3]
 
-    def trials(self, fusion: Fusion) -> list[Trial]:
-        """The programs that the last frame would use at that fusion, if all were ready."""
-        planner = self._planned("live", fusion, lambda recipe: True)
-        return trials_of(self.gpu, planner.passes, self.signals.numbers)
+    def trials(self, fusion: Fusion, crossfader: float | None = None) -> list[Trial]:
+        """The programs that the last frame would use at that fusion, if all were ready, with no
+        blackout, and perhaps with the crossfader elsewhere."""
+        signals, real = self.signals, self.signals.numbers
+        signals.numbers = real.copy()
+        signals.numbers[signals.slots[f"{MASTER}/blackout"]] = 0
+        if crossfader is not None:
+            signals.numbers[signals.slots[f"{MASTER}/crossfader"]] = crossfader
+        try:
+            planner = self._planned("live", fusion, lambda recipe: True)
+            return trials_of(self.gpu, planner.passes, signals.numbers)
+        finally:
+            signals.numbers = real
 
     def sources(self) -> set[Source]:
         return {x.planned.recipe.source for each in self._plans.values() for x in each.plan.draws}

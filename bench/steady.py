@@ -1,6 +1,6 @@
 """Plays shows in a window on an X server of its own, and counts the frames that come on time.
 
-    python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 20] [--cue N]
+    python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 80] [--cue N]
 
 The overload is the reference show, at the frame rate that gives it a third of the time it needs.
 The demo plays at 30 fps. A frame is on time if its work fits the budget and it did not miss its
@@ -95,8 +95,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("published", type=Path)
     parser.add_argument("--only", choices=("overload", "demo"))
-    parser.add_argument("--seconds", type=float, default=20)
-    parser.add_argument("--cue", help="where the demo starts; a round of its cues takes 80 s")
+    parser.add_argument(
+        "--seconds", type=float, default=80, help="a round of the demo's cues takes 80"
+    )
+    parser.add_argument("--cue", help="where the demo starts")
     parser.add_argument("--pictures", type=Path, help="a folder for a picture of each screen")
     given, results = parser.parse_args(), []
     if given.only != "demo":

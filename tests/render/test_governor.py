@@ -163,6 +163,16 @@ def test_a_load_that_comes_and_goes_does_not_make_it_pump(machine):
     assert rig.changes(15) == 0 and max(rig.times[-15 * FPS :]) < 1
 
 
+def test_a_set_of_light_and_heavy_scenes_stays_sharp_in_the_light_ones(machine):
+    rig = machine(layers("light") + "fade = 0", known=True, heavy=3, light=0.1)
+    for _ in range(6):
+        rig.offline.board.set("/layer/1/scene", "heavy")
+        assert max(rig.play(3)) < 1
+        rig.offline.board.set("/layer/1/scene", "light")
+        rig.play(2.5)
+    assert rig.governor.scales == FULL
+
+
 def test_time_that_is_lost_elsewhere_does_not_ruin_the_picture(machine):
     rig = machine(layers("light"))
     rig.other_s = 2 * BUDGET_S

@@ -64,6 +64,7 @@ class Governor:
         self._now = 0.0
         self._looked_s = self._rose_s = self._troubled_s = -math.inf
         self._room_since_s = math.inf
+        self._is_new_look = False  # since the last rise
         renderer.foresee = self._foresee
 
     def set_size(self, size: Size) -> None:
@@ -109,13 +110,15 @@ class Governor:
         """Sees each change of plan before it is drawn. True if it must be planned again."""
         self._plan, renderer = plan, self._renderer
         if renderer.signals is not self._signals:
-            self._signals = renderer.signals
+            self._signals, self._is_new_look = renderer.signals, True
             self._costs.keep(unit.key for unit in renderer.signals.show.units(listed=True))
             if self._factors() != renderer.scales:
                 self._use(self.scales)
                 return True
         load = self._load()
         is_long = load.seconds(self.scales.canvas, self.scales.units) > self._room_s(_LIMIT)
+        if is_long and self._is_new_look:
+            self._rose_s = -math.inf  # what a launch or a cue takes back was no mistake
         return is_long and self._lower(load)
 
     def _judge(self, now: float, frame_s: float) -> None:
@@ -166,7 +169,7 @@ class Governor:
             self._troubled_s = now if self._room_since_s < now else self._troubled_s
             self._room_since_s = math.inf
         elif now >= self._room_since_s + self._patience_s:
-            self._rose_s, self._room_since_s = now, math.inf
+            self._rose_s, self._room_since_s, self._is_new_look = now, math.inf, False
             self._use(scales)
         else:
             self._room_since_s = min(self._room_since_s, now)

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -16,7 +16,9 @@ from vitrail.render.targets import Format, Image, Target, tiny
 MAX_SPARE_PROGRAMS = 128
 # Mesa touches little of what it allocates for a program. Given pages that were used before, a
 # program keeps them all resident, so with glibc the stage would grow for hours.
-_RETURN_FREE_PAGES = sys.platform == "linux" and getattr(ctypes.CDLL(None), "malloc_trim", None)
+_RETURN_FREE_PAGES: Any = (
+    getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+)
 
 
 class CompileError(Exception):

@@ -242,6 +242,21 @@ def test_a_camera_is_waited_for_shared_and_reconnects(gpu, tmp_path, monkeypatch
     live.renderer.release()
 
 
+def test_a_camera_that_another_layer_reopens_is_followed(monkeypatch, caplog):
+    def frames(capturing, device):
+        yield capturing._size
+        if capturing._size == "second":
+            capturing._closed.wait()
+
+    monkeypatch.setattr(camera.Capturing, "_frames", frames)
+    monkeypatch.setattr(camera, "devices", lambda: [camera.Device("Webcam", "0:none")])
+    monkeypatch.setattr(camera, "RETRY_S", 0.5)
+    with closing(camera.Capturing("", "first")) as first:
+        until(lambda: "has stopped" in caplog.text)
+        with closing(camera.Capturing("", "second")):
+            until(lambda: first.frame == "second", "the new picture", timeout=10)
+
+
 def test_a_camera_that_falls_silent_is_opened_again(monkeypatch, caplog):
     """An unplugged one on macOS only ever says that it has nothing yet."""
     opened = []

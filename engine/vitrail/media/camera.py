@@ -120,9 +120,12 @@ class Capturing:
                     del self._by_device[device]
             if trouble and trouble != said:
                 log.warning("Camera: %s Waiting for it.", said := trouble)
-            # While another reads the device, there is nothing to look for.
-            while not self._closed.wait(RETRY_S) and device in self._by_device:
+            # While the one that it follows reads the device, there is nothing to look for.
+            while not self._closed.wait(RETRY_S) and self._follows(device):
                 pass
+
+    def _follows(self, device: Device | None) -> bool:
+        return device is not None and self._by_device.get(device) is self._reader
 
     def _frames(self, device: Device) -> Iterator[Frame]:
         import av

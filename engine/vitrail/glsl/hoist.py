@@ -61,7 +61,7 @@ def hoist(items: list[Item], step: Pass) -> tuple[list[Item], list[Item]] | None
     passed: list[Variable] = []
     fragment: list[Item] = []
     for item in items:
-        if isinstance(item, Function) and item.body:
+        if isinstance(item, Function) and not names.live.isdisjoint(item.body):
             own, declared = _locals(item, usage, names, taken)
             nodes = [node for each in operations(item, scope) for node in each.operands]
             body, assignments = _moved(item.body, nodes, own, passed)

@@ -43,7 +43,7 @@ def with_inline(shader: Shader, linked: Linked) -> Shader:
     longest = MAX_SCENE_CHARS if shader.role == "scene" else MAX_PROGRAM_CHARS
     if len(inline.fragment) > longest or inline.varyings > MAX_VARYING_FLOATS:
         return shader
-    if not vertex and (stages := hoist(items, step)):
+    if step.uniforms and not vertex and (stages := hoist(items, step)):
         inline = replace(inline, hoisted=_written(step, *stages))
     return replace(shader, passes=(step,), inline=inline, per_pixel=own is not None)
 

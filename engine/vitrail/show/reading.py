@@ -160,7 +160,7 @@ class _Reader(UnitReader):
             in_reserve.settings(entry, unit)
             self.finish(entry, unit)
         is_named = "scene" in table.data or not entries
-        if not (self._is_show or entries or suggest("scene", table.data)):
+        if not (self._is_show or entries or "scene" in table.data or suggest("scene", table.data)):
             mend = 'A cue sets all of a layer, so name its scene too, or "" to clear it.'
             raise table.problem(f'"scene" is missing here. {mend}')
         if str(table.data.get("blend")).casefold() in ("add", "additive"):

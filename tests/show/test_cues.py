@@ -280,8 +280,7 @@ def test_a_hand_written_cue_that_is_updated_becomes_exact(tmp_path):
 
 def test_panic_leaves_nothing_over_a_hand_written_cue(tmp_path):
     assert changed_by(tmp_path, CUE_LAYER, "/master/panic") == {
-        "/layer/1/side": "both",
-        "/master/crossfader": 0,
+        "/master/crossfader": 1,  # its one layer stays on B
         "/master/fx/glow/mix": None,
         "/master/fx/glow/param/amount": None,
         "/mod/lfo/to/1/depth": 0,

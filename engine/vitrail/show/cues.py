@@ -20,6 +20,7 @@ CUE_FIELDS = {
     "fade": number(0, 0, fields.MAX_FADE_S, "Seconds that the morph takes; 0 cuts."),
     "fade_beats": number(0, 0, 256, "The same in beats; 0 uses `fade`."),
 }
+_CROSSFADER = "/master/crossfader"
 _RESERVED = {"go", "back", "store", "recall", "current", *fields.CUES}
 _GO = trigger("Recalls the cue. Its number serves as NAME too.")
 _NUMBER = whole(1, 1, MAX_NUMBER, "Its number, which stays when cues are reordered.")
@@ -134,11 +135,15 @@ def panic(board: "Board") -> None:
     except Problem as problem:
         cue = board.cues[0]
         board.on_problem(Problem(f"/cue/safe: {problem.cause} Panic went to the first cue."))
-    if cue.whole and cue.named is not None:
-        # Whatever went wrong may be in the wiring that the cue does not speak of.
-        sides = (f"{layer.key}/side" for layer in cue.look.layers)
-        cue = replace(cue, named=cue.named | {"/mod", "/master/fx", "/master/crossfader", *sides})
-    recall(board, cue, 0.0)
+    if not cue.whole or cue.named is None:
+        recall(board, cue, 0.0)
+        return
+    # Whatever went wrong may be in the wiring that the cue does not speak of. The sides stay, or
+    # the crossfader would do nothing for the rest of the night.
+    recall(board, replace(cue, named=cue.named | {"/mod", "/master/fx"}), 0.0)
+    if not cue.sets(_CROSSFADER):
+        sides = {board.show.values.get(f"{x.key}/side") for x in cue.look.layers if x.scene}
+        board.set(_CROSSFADER, float("b" in sides and "a" not in sides))
 
 
 def neighbour(board: "Board", by: int) -> Cue:

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 
 import numpy as np
@@ -118,7 +119,9 @@ def test_no_process_outlives_the_show(show_file, how, code):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP])
 def test_the_terminal_can_end_a_show_that_is_still_starting(show_file, how):
-    show = Playing(show_file, "--headless", "--size", "32x18")
+    # If the tests run under nohup, the show would rightly ignore a hang-up.
+    program = ("env", "--default-signal=HUP", sys.executable, "-m", "vitrail")
+    show = Playing(show_file, "--headless", "--size", "32x18", program=program)
     try:
         until(lambda: len(show.processes()) > 2, "the first children")
         os.killpg(show.process.pid, how)

@@ -228,6 +228,15 @@ def test_the_sharp_upscale_is_closer_to_the_full_picture(gpu, tmp_path, monkeypa
     assert sharp < bilinear / 2
 
 
+def test_a_scaled_shader_has_no_side_that_llvmpipe_would_compile_for(machine):
+    offline = machine(layers("ramp")).offline
+    offline.draw(0)
+    offline.renderer.scales = {next(offline.board.show.units()).key: 0.4}
+    offline.renderer.replan()
+    assert_is_a_ramp(offline.picture(0))
+    assert offline.renderer.plan.draws[0].target.format.size == (65, 36)
+
+
 def test_data_in_pixels_keeps_its_size_under_a_smaller_canvas(machine):
     text = layers("counter") + '[master]\neffects = [{ name = "invert", mix = 1e-4 }]'
     rig = machine(text, invert=3)

@@ -11,7 +11,7 @@ from vitrail.render.graph import Node
 from vitrail.render.grouping import Fusion
 from vitrail.render.programs import Sampling
 from vitrail.render.signals import ONE, Signals
-from vitrail.render.targets import DEPTHS, Format, Image, Size
+from vitrail.render.targets import DEPTHS, Format, Image, Size, is_power_of_two
 
 MAX_POINTS = 16_000_000
 MAX_BUFFER_SIDE = 8192
@@ -116,7 +116,10 @@ class Planner:
         return sheet
 
     def _size(self, node: Node) -> Size:
-        return max(round(self.size[0] * node.scale), 1), max(round(self.size[1] * node.scale), 1)
+        width, height = (max(round(side * node.scale), 1) for side in self.size)
+        if node.scale < 1:  # llvmpipe would compile again, in this very frame
+            return width + is_power_of_two(width), height + is_power_of_two(height)
+        return width, height
 
     def _input(self, node: Node, source: Node, fusion: Fusion) -> Sheet:
         """A picture at its reader's size, since shaders address inputs by their own pixels."""

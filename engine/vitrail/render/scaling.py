@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from vitrail.render.costs import Load
-from vitrail.render.targets import Size
+from vitrail.render.targets import Size, is_power_of_two
 
 # From 1 to a sixth of the lines. Each rung has a sixth fewer pixels than the one before.
 RUNGS = tuple(round(2 ** (-n / 8), 3) for n in range(22))
@@ -92,7 +92,7 @@ def canvas_size(full: Size, scale: float) -> Size:
     for width in range(max(round(full[0] * scale), 1), full[0]):
         height = max(round(full[1] * width / full[0]), 1)
         # llvmpipe would compile again for a side that is a power of two.
-        is_odd = width & (width - 1) and height & (height - 1)
+        is_odd = not (is_power_of_two(width) or is_power_of_two(height))
         if is_odd and round(height * (full[0] / width)) == full[1]:
             return width, height
     return full

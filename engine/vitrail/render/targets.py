@@ -21,9 +21,13 @@ class Format(NamedTuple):
     components: int = 4
 
 
+def is_power_of_two(side: int) -> bool:
+    return not side & (side - 1)
+
+
 def tiny(form: Format) -> Format:
     """Small, but the same to a driver: llvmpipe specialises on sides that are a power of two."""
-    return form._replace(size=tuple(3 if side & (side - 1) else 4 for side in form.size))
+    return form._replace(size=tuple(4 if is_power_of_two(side) else 3 for side in form.size))
 
 
 class Image:

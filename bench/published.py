@@ -5,7 +5,7 @@
 FOLDER holds liquid-metal.frag, noise-ring.frag, star-grid.frag, mandelbrot.frag and
 ray-sphere.frag. The two sides take turns, frame by frame, at the same size and moments, and each
 figure is a mean. "Shader" is the scene's own passes, clearing included. "Frame" is all that Vitrail
-draws for it: there a short shader with no vertex stage shares the output pass, and others cannot.
+draws for it: there a short shader that covers the frame shares the output pass, and others cannot.
 `--sheet` saves the pairs side by side, to show that the settings are alike.
 """
 

@@ -3,6 +3,8 @@
 import logging
 import shutil
 
+import pytest
+
 from tests.live.desk import Desk, desk_of
 from tests.rig.gl import isf, write
 from tests.rig.live import playing
@@ -33,6 +35,36 @@ def test_a_save_keeps_a_misspelt_parameter_until_it_is_mended(tmp_path):
     desk.edit("sise = 3, spin = [1, 2]", "size = 3")
     text = desk.send("/show/save").shows.path.read_text()
     assert "sise" not in text and "spin" not in text and desk.get("/layer/1/param/size") == 3
+
+
+UNFIT = """\
+[[layer]]
+id = "one"
+scene = "dots"
+params = { Tint = [255, 208, 0], shape = "stra", size = { value = "big", max = 20 } }   # gold
+mask = { name = "waves", params = { seed = ["a"] }, inputs = { lgoo = "dots" } }
+
+[[cue]]
+name = "drop"
+number = 1
+layer = [{ id = "one", scene = "dots", params = { size = 4, tint = "#ffd00" } }]
+"""
+
+
+@pytest.mark.parametrize("has_lost_power", [False, True])
+def test_a_save_keeps_a_value_that_cannot_play_until_another_is_set(tmp_path, has_lost_power):
+    desk = desk_of(tmp_path, UNFIT)
+    desk.edit("# gold", "# golden")
+    desk.edit("#ffd00", "#ffe00")
+    typed = desk.shows.path.read_text().splitlines()
+    desk.send("/layer/1/opacity", 0.5)
+    if has_lost_power:
+        desk.lose_power()
+        desk = Desk(desk.shows.path)
+    assert desk.get("/layer/1/param/tint") == (1, 1, 1, 1)
+    assert set(typed) < set(desk.send("/show/save").shows.path.read_text().splitlines())
+    text = desk.send("/layer/1/param/shape", "star").send("/show/save").shows.path.read_text()
+    assert 'params = { Tint = [255, 208, 0], shape = "star", size = { value = "big"' in text
 
 
 def test_of_what_a_shader_has_lost_a_save_keeps_only_what_the_file_had(tmp_path):

@@ -74,6 +74,8 @@ class Unit:
     ranges: dict[str, tuple[float, float]] = field(default_factory=dict)  # the show's own
     inputs: dict[str, "Feed"] = field(default_factory=dict)
     leaves: float = math.inf  # when a cue has faded this effect out
+    # Of its file's `params` and `inputs`, what cannot play, as JSON. A save leaves it to be mended.
+    refused: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def id(self) -> str:

@@ -3,6 +3,7 @@
 Shaders change beneath a show. What no longer fits them is reported, and the rest plays.
 """
 
+import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -150,14 +151,20 @@ class UnitReader:
                 except Problem as problem:
                     cause = f"{written}: {problem.cause}"
                     self.findings.misfit(params, written, (unit.path, name), cause.__str__)
+                    unit.ranges.pop(name, None)
+                    _refuse(unit, "params", name, params.data[written])
             elif written.isprintable():
                 # Kept as it is, so that a save does not lose it before it or its shader is mended.
-                with suppress(Problem):
+                try:
                     self._param(params, written, unit, written, _like(params.data[written]))
+                except Problem:
+                    _refuse(unit, "params", written, params.data[written])
         for written in inputs.data:
             images = image_inputs(shader) if shader else [written]
             name = self._known(inputs, written, unit, images, "image input")
-            if name and (feed := self.feed(inputs, written, f"{unit.key}/input/{name}")):
+            if not name:
+                _refuse(unit, "inputs", written, inputs.data[written])
+            elif feed := self.feed(inputs, written, f"{unit.key}/input/{name}"):
                 unit.inputs[name] = feed
 
     def _known(self, table: Table, written: str, unit: Unit, names: list[str], what: str) -> str:
@@ -199,6 +206,11 @@ class UnitReader:
                 unit.ranges[name] = (max(min(ends), -_LARGEST), min(max(ends), _LARGEST))
         if param.kind != "trigger":
             self.into.values[f"{unit.key}/param/{name}"] = unit.ranged(name, param).coerce(raw)
+
+
+def _refuse(unit: Unit, table: str, name: str, raw: object) -> None:
+    with suppress(TypeError, ValueError):  # a date or a NaN, which nobody meant
+        unit.refused.setdefault(table, {})[name] = json.dumps(raw, allow_nan=False)
 
 
 def _like(raw: object) -> Param:

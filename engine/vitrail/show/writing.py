@@ -1,7 +1,8 @@
 """A show as the tables of its file: the inverse of `reading`."""
 
+import json
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,7 +27,7 @@ def show_data(
         _cue_data(cue, _Writer(cue.look, show, library, name_of, is_stored=cue.named is None))
         for cue in cue_list
     ]
-    data = _Writer(show, show, library, name_of, spelt=old.values).show()
+    data = _Writer(show, show, library, name_of, old=old).show()
     for name in fields.NEVER_SAVED:
         if f"{MASTER}/{name}" in old.values:
             data["master"][name] = old.values[f"{MASTER}/{name}"]
@@ -68,11 +69,14 @@ class _Writer:
         library: Library,
         name_of: Namer,
         regular: bool = False,
-        spelt: Container[str] | None = None,
+        old: Show | None = None,
         is_stored: bool = False,
     ) -> None:
         self._look, self._show, self._library, self._name_of = look, show, library, name_of
-        self._spelt = look.values if spelt is None else spelt
+        typed = old or look
+        self._spelt = typed.values
+        units = () if regular or is_stored else typed.units(listed=True)
+        self._refused = {unit.key: unit.refused for unit in units if unit.refused}
         self._regular, self._is_stored = regular, is_stored
         self._plain: Callable[[Value], object] = _exact if regular else _plain
         self._filled: Callable[[Data], Data] = _given if regular else _filled
@@ -155,7 +159,7 @@ class _Writer:
     def _settings(self, unit: Unit) -> Data:
         values = self._params.get(unit.key, {})
         shader = self._library.shader(unit.path) if values or unit.ranges else None
-        params: Data = {}
+        params = self._as_typed(unit, "params")
         for name in (*values, *unit.ranges):
             param = shader.params.get(name) if shader else None
             is_spelt = f"{unit.key}/param/{name}" in self._spelt
@@ -171,8 +175,13 @@ class _Writer:
                 params[name] = value | ends
             elif not param or fitted != param.default or is_spelt:
                 params[name] = value["value"]
-        inputs = {name: self._feed(feed) for name, feed in unit.inputs.items()}
+        inputs = self._as_typed(unit, "inputs")
+        inputs |= {name: self._feed(feed) for name, feed in unit.inputs.items()}
         return self._filled({"params": params, "inputs": _filled(inputs)})
+
+    def _as_typed(self, unit: Unit, table: str) -> Data:
+        refused = self._refused.get(unit.key, {}).get(table, {})
+        return {name: json.loads(raw) for name, raw in refused.items()}
 
     def _modulator(self, modulator: Modulator, board: Board) -> Data:
         routes = [

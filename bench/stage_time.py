@@ -68,7 +68,7 @@ def main():
     near, far = multiprocessing.Pipe()
     options = messages.Options(Settings(), headless=True, size=(64, 36), fps=10)
     stage, desk, ends = (
-        Stage(Lifeline(far, ctypes.c_double()), options, 0),
+        Stage(Lifeline(far, ctypes.c_double(), None), options, 0),
         link.Link(),
         link.pair(),
     )

@@ -116,3 +116,20 @@ def test_a_shader_that_is_up_when_the_stage_crashes_twice_is_benched(show, displ
     assert show.get("/status/benched").endswith("green.fs")
     show.send("/show/unbench")
     display.wait_for((127.5, 127.5, 0))
+
+
+def test_the_shader_that_hangs_the_stage_is_benched_and_not_a_newer_one(display, show_file):
+    # llvmpipe ends any one loop after 65,535 turns, so the whole canvas must add up to a hang.
+    body = "float x = gl_FragCoord.x; for (float n = 0.; n < level * 6e4; n++) x = sin(x + n);"
+    stuck = isf(f"{body} gl_FragColor = vec4(1, 0, step(9e9, x * x), 1);", KNOB | {"DEFAULT": 0})
+    write(show_file.parent, {"red.fs": stuck})
+    with playing(show_file, "--size", "1280x720", "--fps", "5", env=display.env) as show:
+        display.wait_for((255, 0, 0))
+        time.sleep(0.3)
+        show.send("/layer/add", "green")
+        show.send("/layer/3/opacity", 0.5)
+        display.wait_for((127.5, 127.5, 0))
+        show.send("/layer/1/param/level", 1.0)
+        assert until(lambda: show.get("/status/benched"), "a benching").endswith("red.fs")
+        display.wait_for((0, 127.5, 0))
+        assert show.log.count("The stage stopped answering") == 2

@@ -2,9 +2,11 @@
 
 import ctypes
 import importlib
+import os
 import sys
 import time
 import traceback
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +15,7 @@ from vitrail.live.messages import Crashed, Quit
 from vitrail.problem import Problem
 
 _MODULES = {"desk": "opening"}
+_NOTE_BYTES = 1 << 16
 
 
 class Unsettled:
@@ -25,9 +28,14 @@ class Lifeline:
 
     pipe: Any
     deadline: Any
+    note: Any
 
     def alive_for(self, seconds: float) -> None:
         self.deadline.value = time.perf_counter() + seconds
+
+    def busy_with(self, paths: Iterable[str]) -> None:
+        """The parent can still read this after a crash."""
+        self.note.value = os.fsencode("\n".join(paths))[: _NOTE_BYTES - 1]
 
     def receive(self) -> list[object]:
         messages = []
@@ -43,13 +51,18 @@ class Child:
         self.pipe, far_end = processes.SPAWN.Pipe()
         self.started = time.perf_counter()
         self._deadline = processes.SPAWN.RawValue(ctypes.c_double, self.started + patience_s)
-        lifeline = Lifeline(far_end, self._deadline)
+        self._note = processes.SPAWN.RawArray(ctypes.c_char, _NOTE_BYTES)
+        lifeline = Lifeline(far_end, self._deadline, self._note)
         self.process = processes.spawn(_enter, name, lifeline, args)
         far_end.close()
 
     @property
     def is_overdue(self) -> bool:
         return bool(time.perf_counter() > self._deadline.value)
+
+    @property
+    def busy_with(self) -> frozenset[str]:
+        return frozenset(os.fsdecode(x) for x in self._note.value.splitlines())
 
     def send(self, message: object) -> None:
         try:

@@ -153,7 +153,7 @@ class Desk:
                         if peer == "curtain" and self._placer.placement:
                             line.send(self._placer.placement)
                     case messages.StageDied(by_itself=True):
-                        self._warming.stage_crashed()
+                        self._warming.stage_crashed(message.in_pass)
                     case messages.Quit():
                         self._stopping.set()
             is_recording = self.board.show.values.get("/record/on")

@@ -67,6 +67,7 @@ class Connect(NamedTuple):
 
 class StageDied(NamedTuple):
     by_itself: bool  # it crashed or hung; nobody ended it
+    in_pass: frozenset[str]  # the shaders that it was waiting for, if it was wary
 
 
 class Quit(NamedTuple):
@@ -115,6 +116,12 @@ class Warm(NamedTuple):
 
     trials: "list[Trial]"
     lasting: bool = False  # or else the next wish replaces this one
+
+
+class Wary(NamedTuple):
+    """The last stage went down. Until this `perf_counter` reading, each pass is waited for."""
+
+    until: float
 
 
 class Begin(NamedTuple):

@@ -24,6 +24,7 @@ from vitrail.render.flash_guard import FlashGuard
 from vitrail.render.frame import SILENCE, Renderer
 from vitrail.render.governor import Governor
 from vitrail.render.gpu import Gpu, headless
+from vitrail.render.plan import Draw
 from vitrail.render.projection import Projector
 from vitrail.render.targets import Image
 from vitrail.show.model import MASTER, Changes, Show
@@ -65,7 +66,7 @@ class Stage:
         self._status: dict[str, Value] = {"/status/gpu": gpu.name}
         self._capture = Capture(gpu, self._status.__setitem__)
         self._show: Show | None = None
-        self._epoch_s = 0.0
+        self._epoch_s = self._wary_until = 0.0
         self._sound, self._sound_at = SILENCE, 0.0
         self._drawing: object = None
         self._due = {self._report: 0.0, self._tidy: 0.0, self._report_modulated: 0.0}
@@ -102,8 +103,7 @@ class Stage:
     def _step(self) -> float | None:
         """One frame, then what fits between frames. Returns how long to wait for the next."""
         pacer = self._pacer
-        patience_s = _STARTING_S if self._is_starting else max(self._hang_s, 3 * pacer.longest_s)
-        self._lifeline.alive_for(patience_s + pacer.period_s)
+        self._lifeline.alive_for(_STARTING_S if self._is_starting else self._patience_s())
         self._receive()
         if self._is_quitting:
             return None
@@ -119,6 +119,9 @@ class Stage:
         if self._output and self._output.may_be_held:
             self._lifeline.alive_for(_STARTING_S)
         return pacer.wait_s(time.perf_counter())
+
+    def _patience_s(self) -> float:
+        return max(self._hang_s, 3 * self._pacer.longest_s) + self._pacer.period_s
 
     def _start(self) -> bool:
         """Loads what is in play, and tells whether the first frame can be drawn."""
@@ -136,7 +139,8 @@ class Stage:
         if start - self._sound_at > _STALE_SOUND_S:
             self._sound = SILENCE
         governor.before_frame(now)
-        renderer.draw(now, self._sound, datetime.now(), governor.after_pass)
+        after = self._wait_for if start < self._wary_until else governor.after_pass
+        renderer.draw(now, self._sound, datetime.now(), after)
         self._note_drawing()
         switches = (renderer.signals.is_on(f"{MASTER}/{x}") for x in ("flash_guard", "blackout"))
         picture = self._guard.apply(renderer.canvas, now, *switches)
@@ -153,6 +157,19 @@ class Stage:
         self._peeker.step(picture, now, self._sound, self._pacer.wait_s(time.perf_counter()))
         governor.after_frame(now, busy_s)
         self._is_starting = False
+
+    def _wait_for(self, draw: Draw) -> None:
+        """So that another crash or hang names its pass."""
+        lifeline = self._lifeline
+        lifeline.busy_with({node.unit.path for node in draw.planned.nodes if node.unit})
+        # A first frame may be slow to compile, but what hung the last stage hangs this one here.
+        if self._is_starting:
+            lifeline.alive_for(self._patience_s())
+        self._gpu.ctx.finish()
+        if self._is_starting:
+            lifeline.alive_for(_STARTING_S)
+        lifeline.busy_with(())
+        self._governor.after_pass(draw)
 
     def _fit_canvas(self, show: Show) -> None:
         output = self._output
@@ -206,6 +223,8 @@ class Stage:
                 self._loader.take(message)
             case messages.Warm():
                 self._loader.take_warmed(message)
+            case messages.Wary(until):
+                self._wary_until = until
             case messages.Begin():
                 self._begins = time.perf_counter()
             case messages.Cued(media):

@@ -124,7 +124,7 @@ class Supervisor:
         if name == "stage":
             by_itself = has_hung or child.process.exitcode not in _ENDED_FROM_OUTSIDE
             for other in self._children.values():
-                other.send(StageDied(by_itself))
+                other.send(StageDied(by_itself, child.busy_with))
         code = child.end()
         if name == "curtain" and code == 0:
             return  # there is no display

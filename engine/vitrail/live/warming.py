@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vitrail import folders
-from vitrail.live.messages import Begin, Drop, Load, Loaded, Size, Try, Warm
+from vitrail.live.messages import Begin, Drop, Load, Loaded, Size, Try, Warm, Wary
 from vitrail.live.prober import Prober
 from vitrail.param import trigger
 from vitrail.problem import Problem
@@ -45,6 +45,7 @@ class Warming:
         self._steps: deque[Trial] = deque()
         self._has_begun = False
         self._strikes: dict[str, list[float]] = {}
+        self._wary_until = 0.0
         self._arrived: dict[str, float] = {}
         self._drawing: Collection[str] = ()
         self._work = asyncio.Event()
@@ -105,6 +106,7 @@ class Warming:
         self._on_stage.clear()
         self._fused.clear()
         self._has_begun = False
+        self._send(Wary(self._wary_until))
         for load in self._passed.values():
             self._send(load)
         # Not left to `run`, which may be in the middle of a long job.
@@ -131,13 +133,14 @@ class Warming:
         self._arrived |= {x: time.perf_counter() for x in paths if x not in self._drawing}
         self._drawing = paths
 
-    def stage_crashed(self) -> None:
-        """A GPU names no culprit. Of the shaders on screen both times, the newest is benched."""
-        now = time.perf_counter()
-        for path in self._drawing:
+    def stage_crashed(self, in_pass: Collection[str]) -> None:
+        """A GPU names no culprit. Of the shaders that may be it both times, the newest goes."""
+        now, struck = time.perf_counter(), in_pass or self._drawing
+        self._wary_until = now + _STRIKE_LASTS_S
+        for path in struck:
             recent = [each for each in self._strikes.get(path, []) if now - each < _STRIKE_LASTS_S]
             self._strikes[path] = [*recent, now]
-        if suspects := [x for x in self._drawing if x in self._passed and self._strikes[x][1:]]:
+        if suspects := [x for x in struck if x in self._passed and self._strikes[x][1:]]:
             path = max(suspects, key=self._suspicion)
             self._benched.add(path)
             self._drop([path])

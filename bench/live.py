@@ -1,6 +1,8 @@
 """What a VJ waits for in a running show, read off a real X screen.
 
-python -m bench.live HEAVY_SHADER
+python -m bench.live HEAVY_SHADER [SHOW...]
+
+The start is also timed for the demo, and for each SHOW.
 """
 
 import os
@@ -17,6 +19,7 @@ from tests.rig.gl import flat, isf, write
 from tests.rig.live import Playing, playing
 from tests.rig.screen import laptop, plug_in, unplug, xvfb
 from tests.rig.wait import until
+from vitrail.folders import DEMO
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 SIZE = (96, 54)
@@ -49,15 +52,18 @@ class Watch:
         data = np.memmap(folder / "Xvfb_screen0", np.uint8, "r")
         self.pixels = data[-SIZE[0] * SIZE[1] * 4 :].reshape(SIZE[1], SIZE[0], 4)[..., 2::-1]
 
-    def seconds_until(self, condition, since=None):
+    def seconds_until(self, condition, since=None, poll_s=0.0005):
         since = since or time.perf_counter()
         while not condition():
             assert time.perf_counter() - since < 30
-            time.sleep(0.0005)
+            time.sleep(poll_s)
         return time.perf_counter() - since
 
     def shows(self, color):
         return tuple(self.pixels[2, -2]) == color
+
+    def has_picture(self):
+        return (self.pixels[::4, ::4] % 255).any() or self.shows(RED)
 
     def longest_gap_s(self, seconds, each_poll):
         start = last_at = time.perf_counter()
@@ -91,15 +97,23 @@ def swap(watch, path, text):
     return shown[0], gap_s
 
 
-def on_one_screen(folder, heavy):
+def start(watch, display, path):
+    until(lambda: not watch.has_picture())
+    since = time.perf_counter()
+    show = Playing(path, "--fresh", env=display.env)
+    # A start fills both cores, and quicker polling would slow it.
+    seconds = watch.seconds_until(watch.has_picture, since, poll_s=0.004)
+    show.quit()
+    return seconds
+
+
+def on_one_screen(folder, heavy, shows):
     with xvfb(*SIZE, "-fbdir", str(folder)) as display:
-        watch, starts = Watch(folder), []
-        for _ in range(4):
-            since = time.perf_counter()
-            show = Playing(folder / "show.toml", "--fresh", env=display.env)
-            starts.append(watch.seconds_until(lambda: watch.shows(RED), since))
-            show.quit()
-        report("start to first picture, warm", starts[1:])
+        watch = Watch(folder)
+        named = {"two small shaders": folder / "show.toml", "the demo": DEMO}
+        for name, path in (named | {path[-20:]: path for path in shows}).items():
+            starts = [start(watch, display, path) for _ in range(7)]
+            report(f"start to picture, warm: {name}", starts[1:])
         with playing(folder / "show.toml", "--fresh", env=display.env) as show:
             time.sleep(4)
 
@@ -159,7 +173,7 @@ def main():
         os.environ["VITRAIL_HOME"] = str(folder / ".home")
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         write(folder, FILES)
-        on_one_screen(folder, heavy)
+        on_one_screen(folder, heavy, sys.argv[2:])
         on_two_screens(folder)
 
 

@@ -31,14 +31,15 @@ def load_cached(path: Path) -> Shader:
 
 
 def _stamp(files: tuple[Path, ...]) -> str:
-    return _code_stamp() + _digest((files[0].parent, *files))
+    return _code_stamp() + digest((files[0].parent, *files))
 
 
 @cache
 def _code_stamp() -> str:
-    return _digest((Path(param.__file__), *sorted(Path(glsl.__file__).parent.glob("*.py"))))
+    return digest((Path(param.__file__), *sorted(Path(glsl.__file__).parent.glob("*.py"))))
 
 
-def _digest(files: tuple[Path, ...]) -> str:
+def digest(files: tuple[Path, ...]) -> str:
+    """Changes when any of them does. Raises OSError."""
     stamps = [(each.st_mtime_ns, each.st_size) for each in map(Path.stat, files)]
     return hashlib.sha256(repr(stamps).encode()).hexdigest()

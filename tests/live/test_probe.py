@@ -6,8 +6,9 @@ import signal
 
 import pytest
 
-from tests.rig.gl import flat, write
+from tests.rig.gl import flat, isf, write
 from vitrail.live import prober
+from vitrail.live.kept import cached
 from vitrail.live.messages import Tried, Try
 from vitrail.live.probe import _answer
 from vitrail.live.prober import Prober
@@ -53,3 +54,31 @@ def test_a_shader_that_would_stop_the_show_is_refused(gpu, tmp_path, monkeypatch
     monkeypatch.setattr("vitrail.live.probe.MAX_FRAME_S", 0)
     with pytest.raises(Problem, match=r"slow\.fs: it is too slow to play"):
         _answer(gpu, library_for(tmp_path), Try(str(tmp_path / "slow.fs"), (64, 36)))
+
+
+@pytest.mark.parametrize("change", ["file", "include", "driver", "canvas", "torn", "mid-show"])
+def test_a_start_trusts_an_earlier_verdict_only_while_nothing_has_changed(
+    gpu, tmp_path, monkeypatch, change
+):
+    text = isf("gl_FragColor = TONE;").replace("void main", '#include "tone.glsl"\nvoid main')
+    write(tmp_path, {"mine.fs": text, "tone.glsl": "#define TONE vec4(1)"})
+    job = Try(str(tmp_path / "mine.fs"), (64, 36), is_start=True)
+    first = _answer(gpu, library_for(tmp_path), job)
+    # From here on, whatever is really drawn is refused.
+    monkeypatch.setattr("vitrail.live.probe.MAX_FRAME_S", 0)
+    assert first.trials and _answer(gpu, library_for(tmp_path), job) == first
+    match change:
+        case "file":
+            write(tmp_path, {"mine.fs": text.replace("= TONE", "= 1. - TONE")})
+        case "include":
+            write(tmp_path, {"tone.glsl": "#define TONE vec4(.5)"})
+        case "driver":
+            monkeypatch.setitem(gpu.ctx.info, "GL_VERSION", "3.3 newer")
+        case "canvas":
+            job = job._replace(canvas=(640, 360))
+        case "torn":
+            cached(job.path, ".tried").write_bytes(b"\x80\x04\x95")
+        case "mid-show":
+            job = job._replace(is_start=False)
+    with pytest.raises(Problem, match="too slow"):
+        _answer(gpu, library_for(tmp_path), job)

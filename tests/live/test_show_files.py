@@ -15,7 +15,7 @@ from tests.live.desk import Desk, desk_of
 from tests.rig.gl import write
 from tests.show.playing import ALL_MOVES, play
 from tests.show.small import FILES, TWO_LAYERS, lasting, settle
-from vitrail.live import catalogue
+from vitrail.live import kept
 from vitrail.problem import Problem
 from vitrail.show.conductor import Pulse
 from vitrail.target import open_target
@@ -305,7 +305,7 @@ def test_a_show_saves_opens_and_resumes_after_a_librarys_disk_is_pulled(tmp_path
 def test_only_the_last_version_of_a_shader_keeps_a_thumbnail(tmp_path, home):
     for version in range(3):
         write(tmp_path, {"a.fs": "x" * version})
-        catalogue._keep(str(tmp_path / "a.fs"), ".jpg", b"%d" % version)
+        kept.keep(str(tmp_path / "a.fs"), ".jpg", b"%d" % version)
     assert [each.read_bytes() for each in home.rglob("*.jpg")] == [b"2"]
 
 

@@ -1,14 +1,11 @@
 """What the console shows of the library: each entry's facts and thumbnail, made by a probe."""
 
 import asyncio
-import hashlib
-import os
 from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 
-from vitrail import folders
+from vitrail.live.kept import cached, keep
 from vitrail.live.messages import Entry, Try
 from vitrail.live.prober import Prober
 from vitrail.problem import Problem
@@ -45,7 +42,7 @@ class Catalogue:
         """A JPEG. The latest request is served first, since that is what is on the screen."""
         try:
             path = self._board.library.find(name, None)
-            return _cached(path, ".jpg").read_bytes()
+            return cached(path, ".jpg").read_bytes()
         except Problem:
             return None
         except OSError:
@@ -90,14 +87,14 @@ class Catalogue:
         if path in self._entries:
             return
         try:
-            entry = msgspec.json.decode(_cached(path, ".json").read_bytes(), type=Entry)
+            entry = msgspec.json.decode(cached(path, ".json").read_bytes(), type=Entry)
             await asyncio.sleep(0)
         except (OSError, msgspec.DecodeError):
             entry = await self._prober.describe(path)
             if not entry.problem:
-                _keep(path, ".json", msgspec.json.encode(entry))
+                keep(path, ".json", msgspec.json.encode(entry))
         with suppress(OSError):
-            entry = entry._replace(stamp=_cached(path, "").name[:8])
+            entry = entry._replace(stamp=cached(path, "").name[:8])
         self._entries[path] = entry
         self.revision += 1
 
@@ -109,23 +106,5 @@ class Catalogue:
             self._entries[path] = entry._replace(problem=str(tried))
             self.revision += 1
             return None
-        _keep(path, ".jpg", tried.thumbnail)
+        keep(path, ".jpg", tried.thumbnail)
         return tried.thumbnail
-
-
-def _cached(path: str, suffix: str) -> Path:
-    """A folder for each file, and in it a name for each version."""
-    status = Path(path).stat()
-    version = f"{path} {status.st_mtime_ns} {status.st_size}"
-    folder, name = (hashlib.sha256(os.fsencode(x)).hexdigest()[:24] for x in (path, version))
-    return folders.cache() / "library" / folder / f"{name}{suffix}"
-
-
-def _keep(path: str, suffix: str, content: bytes) -> None:
-    """In place of the earlier versions, which an evening of editing would pile up."""
-    with suppress(OSError):
-        kept = _cached(path, suffix)
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        for earlier in list(kept.parent.glob(f"*{suffix}")):
-            earlier.unlink()
-        kept.write_bytes(content)

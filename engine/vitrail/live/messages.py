@@ -152,6 +152,8 @@ class Try(NamedTuple):
     path: str
     canvas: Size
     thumbnail: bool = False
+    # No picture is up, so an earlier verdict will do, even if the driver's cache has gone.
+    is_start: bool = False
 
 
 class Tried(NamedTuple):

@@ -3,15 +3,19 @@ if not, the driver's cache spares the stage most of the compiling."""
 
 import io
 import os
+import pickle
 import time
 from contextlib import suppress
 from pathlib import Path
 
 from PIL import Image
 
+from vitrail.bundled import digest
 from vitrail.glsl.fuse import alone
+from vitrail.glsl.shader import Shader
 from vitrail.glsl.sources import NoShader
 from vitrail.live.child import Lifeline
+from vitrail.live.kept import cached, keep
 from vitrail.live.messages import Entry, Size, Tried, Try, Warm
 from vitrail.problem import Problem
 from vitrail.render.gpu import Gpu, headless
@@ -54,7 +58,29 @@ def _answer(gpu: Gpu, library: Library, job: Warm | Try | str) -> Warm | Tried |
         except NoShader:
             return Entry(stem(job), role="none")
         return Entry(stem(job), shader.role, shader.description, shader.categories)
-    library.loaded[job.path] = library.read(job.path)
+    shader = library.loaded[job.path] = library.read(job.path)
+    if not job.is_start:
+        return _rehearse(gpu, library, job)
+    terms = _terms(gpu, shader, job.canvas)
+    # A torn or outdated entry can raise anything.
+    with suppress(Exception):
+        terms_then, trials, cost = pickle.loads(cached(job.path, ".tried").read_bytes())
+        if terms and terms == terms_then:
+            return Tried(shader, trials, cost, b"")
+    tried = _rehearse(gpu, library, job)
+    keep(job.path, ".tried", pickle.dumps((terms, tried.trials, tried.seconds_per_megapixel)))
+    return tried
+
+
+def _terms(gpu: Gpu, shader: Shader, canvas: Size) -> object:
+    """All that a verdict depends on, or None if a file has just gone."""
+    sources = [alone(step).source for step in shader.passes]
+    with suppress(OSError):
+        return (gpu.name, gpu.ctx.info["GL_VERSION"], canvas, sources, digest(shader.files))
+    return None
+
+
+def _rehearse(gpu: Gpu, library: Library, job: Try) -> Tried:
     opened = open_shader(library, Path(job.path).name, job.path)
     settings = ["/master/flash_guard=off"]
     if not job.thumbnail and library.load(job.path).role != "scene":

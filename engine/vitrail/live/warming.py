@@ -201,7 +201,7 @@ class Warming:
 
     async def _try(self, path: str) -> None:
         self._asked.pop(path, None)
-        tried = await self._prober.try_shader(Try(path, self.canvas))
+        tried = await self._prober.try_shader(Try(path, self.canvas, is_start=not self._has_begun))
         if isinstance(tried, Problem):
             # If it was saved again meanwhile, this was only the first half of the file.
             if path not in self._asked or path not in self._edited:

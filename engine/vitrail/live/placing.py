@@ -121,7 +121,8 @@ class Placer:
             self.placement = placement
             log.info("Output: %s%s", "a window on " * windowed, placement.screen)
             where = "window" if windowed else placement.screen.name
-            self._board.report("/status/output/screen", where, "The screen that the output covers.")
+            about = "The screen that the output covers, or `window`."
+            self._board.report("/status/output/screen", where, about)
             self._move(placement)
 
     def _publish(self) -> None:

@@ -164,3 +164,17 @@ def test_a_client_that_gives_up_early_does_not_close_the_port(tmp_path):
     desk.loop.sock_accept = flaky
     with desk:
         assert request(SimpleNamespace(http_port=desk.web.port), "/?HOST_INFO")[0] == 200
+
+
+@pytest.mark.parametrize("path", ["/console/socket", "/console/preview/output", "/"])
+def test_a_tab_that_closes_during_its_handshake_leaves_no_traceback(show, path):
+    handshake = (
+        f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1:{show.http_port}\r\n"
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\n\r\n"
+    )
+    for _ in range(30):
+        with socket.create_connection(("127.0.0.1", show.http_port)) as tab:
+            tab.sendall(handshake.encode())
+    assert request(show, "/console/")[0] == 200
+    assert "Traceback" not in show.log

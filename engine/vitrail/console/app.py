@@ -56,7 +56,7 @@ async def serve(desk: Desk, door: Door, journal: Journal, sockets: list[socket.s
         app.router.add_get(path, handler)
     app.router.add_post("/console/import", partial(importing.receive, desk))
     app.router.add_get("/{address:.*}", partial(oscquery.answer, desk))
-    # Port scanners and browsers that try HTTPS first would each leave a traceback in the log.
+    # Port scanners, browsers that try HTTPS first and closing tabs would each log a traceback.
     logging.getLogger("aiohttp.server").addFilter(_is_ours)
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
     await runner.setup()
@@ -106,7 +106,8 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 
 
 def _is_ours(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, HttpProcessingError | ConnectionError)
 
 
 async def _page(request: web.Request) -> web.Response:

@@ -13,7 +13,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import av
@@ -41,27 +41,18 @@ sys.stdin.read()
 """
 
 
-class Cable:
-    """`plugged` is a context manager, which is left when the cable is pulled."""
+class Cable(ExitStack):
+    """`plugged` gives a context manager, which is left when the cable is pulled."""
 
     def __init__(self, plugged):
-        self._plugged = plugged
-
-    def __enter__(self):
-        self._open = self._plugged()
-        self.end = self._open.__enter__()
-        return self
-
-    def __exit__(self, *_):
-        self._open.__exit__(None, None, None)
+        super().__init__()
+        self._plugged, self.end = plugged, self.enter_context(plugged())
 
     @contextmanager
     def pulled(self):
-        self.__exit__()
-        try:
-            yield
-        finally:
-            self.__enter__()
+        self.close()
+        yield
+        self.end = self.enter_context(self._plugged())
 
 
 @contextmanager

@@ -6,14 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from vitrail import folders
+from vitrail.bundled import digest
 
 
 def cached(path: str, suffix: str) -> Path:
     """A folder for each file, and in it a name for each version. Raises OSError."""
-    status = Path(path).stat()
-    version = f"{path} {status.st_mtime_ns} {status.st_size}"
-    folder, name = (hashlib.sha256(os.fsencode(x)).hexdigest()[:24] for x in (path, version))
-    return folders.cache() / "library" / folder / f"{name}{suffix}"
+    folder, name = hashlib.sha256(os.fsencode(path)).hexdigest(), digest((Path(path),))
+    return folders.cache() / "library" / folder[:24] / f"{name[:24]}{suffix}"
 
 
 def keep(path: str, suffix: str, content: bytes) -> None:

@@ -66,7 +66,7 @@ def _on_a_private_network(line, cwd):
         for word in shlex.split(line):
             if word.startswith("/output/ndi_name="):
                 show.wait_for("/status/ndi/name", word.partition("=")[2])
-        print(show.log)
+    print(show.log)
 
 
 if __name__ == "__main__":

@@ -62,5 +62,5 @@ def test_the_wheel_plays_and_renders_away_from_the_checkout(tmp_path):
     assert np.asarray(Image.open(tmp_path / "it.png")).std() > 20
     with playing("--headless", "--size", "64x36", program=[vitrail], cwd=tmp_path) as show:
         assert show.get("/show/name") == "demo"
-        assert "blackout" in show.log
+        show.wait_for_log("blackout")
         assert show.quit() == 0

@@ -66,6 +66,7 @@ def test_new_files_join_the_library_and_a_bad_one_never_reaches_the_stage(show, 
     os.kill(show.pid("probe"), signal.SIGKILL)
     show.send("/layer/1/scene", "yellow")
     display.wait_for((255, 255, 0))
+    assert show.quit() == 0
     assert "stage" not in show.log
 
 
@@ -132,4 +133,5 @@ def test_the_shader_that_hangs_the_stage_is_benched_and_not_a_newer_one(display,
         show.send("/layer/1/param/level", 1.0)
         assert until(lambda: show.get("/status/benched"), "a benching").endswith("red.fs")
         display.wait_for((0, 127.5, 0))
-        assert show.log.count("The stage stopped answering") == 2
+        assert show.quit() == 0
+    assert show.log.count("The stage stopped answering") == 2

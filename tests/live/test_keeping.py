@@ -40,7 +40,7 @@ def play_then_cut_the_power(show_file, home):
 def test_the_same_command_resumes_after_a_power_cut(show_file, home):
     play_then_cut_the_power(show_file, home)
     with playing(show_file, *QUIETLY) as show:
-        assert "Resumed" in show.log
+        show.wait_for_log("Resumed")
         addresses = (
             "/layer/1/scene",
             "/master/crossfader",
@@ -74,7 +74,7 @@ def test_unsaved_work_survives_a_normal_quit(show_file):
         show.wait_for("/show/unsaved", True)
         show.quit()
     with playing(show_file, *QUIETLY, "--blackout") as show:
-        assert "--restore" in show.log
+        show.wait_for_log("--restore")
         assert (show.get("/layer/1/opacity"), show.get("/master/blackout")) == (1, True)
         show.quit()
     with playing(show_file, *QUIETLY, "--restore") as show:

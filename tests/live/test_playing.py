@@ -66,8 +66,8 @@ def test_midi_moves_the_crossfader_and_osc_the_frosted_glass(display, tmp_path, 
         display.wait_for((255 * 63 / 127, 0, 255 * 64 / 127), (260, 0, 480, 270))
         sweep(100, 127)
         display.wait_for(BLUE)
-        assert "127.0.0.1" in show.log
-        assert "Hold Esc" in show.log
+        show.wait_for_log("127.0.0.1")
+        show.wait_for_log("Hold Esc")
         # A JACK client that is killed stalls its server.
         assert show.quit() == 0
     faders.delete()
@@ -96,7 +96,6 @@ def test_the_windows_keys_and_mouse(display, show_file):
         # Held, it acts once, though the window is shown anew in the middle of its repeats.
         display.run("xdotool", "keydown", "f", "sleep", "1.5", "keyup", "f")
         display.wait_for(BLUE)
-        assert show.log.count("Output: ") == 3
         # Its release may come while the window is away, and the next press must still count.
         for is_covering in (False, True, False):
             display.run("xdotool", "keydown", "f", "sleep", "0.03", "keyup", "f")
@@ -106,6 +105,7 @@ def test_the_windows_keys_and_mouse(display, show_file):
         display.run("xdotool", "key", "ctrl+q")
         assert show.process.wait(30) == 0
         until(lambda: not show.processes(), "every process to end")
+    assert show.log.count("Output: ") == 6  # the start, Esc, and each of four presses of F
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_a_fault_of_our_own_reaches_the_log_file(show_file, tmp_path, home):
     try:
         show.wait_until_playing()
         until(lambda: any("a broken install" in x.read_text() for x in home.rglob("restarts.log")))
-        assert "The curtain failed" in show.log
+        show.wait_for_log("The curtain failed")
     finally:
         show.kill()
 

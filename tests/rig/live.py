@@ -37,6 +37,7 @@ class Playing:
 
     @property
     def log(self):
+        """It trails the ports and the screen. Use `wait_for_log`, or read it after `quit`."""
         return os.pread(self._log.fileno(), 1 << 24, 0).decode()
 
     def send(self, address, *values):

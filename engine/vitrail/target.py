@@ -136,7 +136,8 @@ def open_target(target: str | None, libraries: Sequence[Path] = ()) -> Opened:
         return _open_folder(path.resolve(), libraries)
     if path and os.path.isfile(path):  # noqa: PTH113
         library = library_for(path.parent, libraries)
-        return open_shader(library, stem(path.name), str(library.base / path.name))
+        file = str(library.base / path.name)
+        return open_shader(library, stem(file), file)
     library = library_for(Path.cwd(), libraries, own=False)
     return open_shader(library, str(target), library.locate(str(target), None))
 

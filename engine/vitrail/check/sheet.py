@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from vitrail.check.report import Report
 from vitrail.problem import Problem
+from vitrail.show.library import stem
 
 TILE = (192, 108)
 _LABEL_PX, _GAP_PX = 16, 4
@@ -49,5 +50,4 @@ def write(reports: Sequence[Report], path: Path) -> None:
 
 
 def _label(path: Path) -> str:
-    name = f"{path.parent.name}/{path.stem}" if path.stem.lower() == "image" else path.stem
-    return name.encode(errors="replace").decode()
+    return stem(str(path)).encode(errors="replace").decode()

@@ -48,7 +48,7 @@ def command(name: str | None, libraries: Sequence[Path], as_json: bool) -> None:
     elif typed and os.path.isdir(typed):  # noqa: PTH112 (Path's raises on an overlong name)
         library, name = library_for(typed, libraries), None
     if name is None:
-        found = [_entry(library, path) for paths in library.index.values() for path in paths]
+        found = [_entry(library, path) for path in library.paths()]
         entries = sorted([*found, _BUILT_IN], key=lambda entry: entry["name"].casefold())
     elif name.casefold() == DISSOLVE:
         entries = [_BUILT_IN]

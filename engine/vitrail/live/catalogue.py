@@ -80,8 +80,7 @@ class Catalogue:
 
     def _paths(self) -> list[str]:
         """Of files with one name, the first, and those that the name finds in another spelling."""
-        paths = (path for same in self._board.library.index.values() for path in same)
-        return list({stem(path): path for path in reversed(list(paths))}.values())
+        return list({stem(path): path for path in reversed(self._board.library.paths())}.values())
 
     async def _read(self, path: str) -> None:
         if path in self._entries:
@@ -94,7 +93,7 @@ class Catalogue:
             if not entry.problem:
                 keep(path, ".json", msgspec.json.encode(entry))
         with suppress(OSError):
-            entry = entry._replace(stamp=cached(path, "").name[:8])
+            entry = entry._replace(name=stem(path), stamp=cached(path, "").name[:8])
         self._entries[path] = entry
         self.revision += 1
 

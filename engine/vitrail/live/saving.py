@@ -12,7 +12,7 @@ from vitrail.glsl.shader import Role
 from vitrail.live.showfile import ShowFile, read_again
 from vitrail.problem import Problem
 from vitrail.show import fields
-from vitrail.show.library import Library, is_bundled, stem
+from vitrail.show.library import Library, file_stem, fold, is_bundled, stem
 from vitrail.show.model import Cue, Show, Unit, copied, unused
 from vitrail.show.writing import Namer, show_data
 
@@ -91,7 +91,11 @@ def _namer(library: Library, show: Show) -> Namer:
 
     @cache
     def name(written: str, path: str, role: Role) -> str:
-        for candidate in (written, stem(path)):
+        candidates = [written, stem(path)]
+        if Path(path).parent == library.base and stem(path) != file_stem(path):
+            # Tabs beside the show would lose their name with the folder's.
+            candidates = [x for x in candidates if fold(x) != fold(stem(path))]
+        for candidate in candidates:
             if found(candidate, role) == path and candidate.casefold() != fields.DISSOLVE:
                 return candidate
         # It was never found, and may be the next time. A show cannot start with such a name.

@@ -20,6 +20,8 @@ MAX_ENTRIES = 50_000
 _HIDDEN = re.compile(r"^\.|^(node_modules|site-packages|__pycache__)$|[\ud800-\udfff]")
 # No folder, drive, stream or device on any system, and nothing hidden.
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^[. ]|^(con|prn|aux|nul|com\d|lpt\d) *\.', re.I)
+# Every folder of Shadertoy tabs has one. Our own folder of imports is no shader's name.
+_IMAGE_TAB = re.compile(r"(?:^|/)(?!(?:\.\.?|~|imported)/)([^/]+)/image\.(?:glsl|frag)$", re.I)
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".tif", ".tiff", ".tga")
 FONTS = (".ttf", ".otf", ".ttc")
 _A = {"scene": "a scene", "effect": "an effect", "transition": "a transition"}
@@ -45,7 +47,8 @@ class Library:
     def scan(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for path in dict.fromkeys(path for folder in self.folders for path in self.files(folder)):
-            index.setdefault(fold(stem(path)), []).append(path)
+            for name in set(map(fold, {stem(path), file_stem(path)})):
+                index.setdefault(name, []).append(path)
         return index
 
     def rescan(self) -> None:
@@ -56,7 +59,12 @@ class Library:
             self.loaded.pop(path, None)
 
     def names(self) -> list[str]:
-        return sorted((stem(paths[0]) for paths in self.index.values()), key=str.casefold)
+        return sorted({stem(paths[0]) for paths in self.index.values()}, key=str.casefold)
+
+    def paths(self) -> list[str]:
+        """Each once, and those of one name in the order in which they win."""
+        named = ((name, path) for name, same in self.index.items() for path in same)
+        return [path for name, path in named if name != "image" or fold(stem(path)) == name]
 
     def files(self, folder: Path) -> Iterator[str]:
         """Loadable files, shallowest first, so that the limits only ever cut off remote ones."""
@@ -161,7 +169,13 @@ class Library:
 
 
 def stem(name: str) -> str:
-    """A file's library name."""
+    """A file's library name. Shadertoy tabs go by their folder's, and answer to `Image` too."""
+    own = file_stem(name)
+    tab = own.lower() == "image" and _IMAGE_TAB.search(name.replace("\\", "/"))
+    return tab[1] if tab else own
+
+
+def file_stem(name: str) -> str:
     file = name.replace("\\", "/").rpartition("/")[2]
     return file.rpartition(".")[0] or file
 

@@ -13,7 +13,9 @@ from vitrail.show.model import MAX_SCENES, Feed, Layer, Show, Unit, slug, unused
 
 def new_unit(prefix: str, name: str, path: str, beside: list[Unit], wanted_id: str = "") -> Unit:
     """A unit under `prefix`, with an id that none of those `beside` it has."""
-    free_id = unused(slug(wanted_id or stem(path)), {unit.id for unit in beside})
+    # What a show calls Image must keep its id when the show's folder is renamed.
+    usual = stem(name if fold(stem(name)) == "image" else path)
+    free_id = unused(slug(wanted_id or usual), {unit.id for unit in beside})
     return Unit(f"{prefix}/{free_id}", name, path)
 
 

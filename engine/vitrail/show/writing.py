@@ -141,8 +141,8 @@ class _Writer:
     def _chain(self, layer: Layer) -> Data:
         staying, effects = layer.staying, []
         for place, unit in enumerate(staying):
-            usual_id = new_unit("", unit.name, unit.path, staying[:place]).id
             entry = {"name": self._name_of(unit)}
+            usual_id = new_unit("", entry["name"], unit.path, staying[:place]).id
             entry |= {"id": unit.id} if unit.id != usual_id or self._regular else {}
             effects.append(entry | self.fields(unit.key, fields.EFFECT) | self._settings(unit))
         return self._filled({"transition": self._feed(layer.transition), "effects": effects})

@@ -4,11 +4,12 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def jack_server(name):
+def jack_server(name, waits=True):
     """A JACK server of our own, with no hardware behind it."""
     env = os.environ | {"JACK_NO_AUDIO_RESERVATION": "1"}
     # Synchronous, so that a late client on a loaded machine delays a cycle and loses nothing.
-    command = ["jackd", "--no-realtime", "--sync", "-t", "2000", "-n", name]
+    timing = ["--sync", "-t", "2000"] if waits else ["-t", "300"]
+    command = ["jackd", "--no-realtime", *timing, "-n", name]
     command += ["-d", "dummy", "-r", "48000", "-p", "256"]
     server = subprocess.Popen(
         command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -20,3 +21,9 @@ def jack_server(name):
     finally:
         server.terminate()
         server.wait()
+
+
+def jack_ports(*options):
+    """Empty if `jack_lsp` hangs, as it can when another client comes while it leaves."""
+    command = ["timeout", "--signal=KILL", "5", "jack_lsp", *options]
+    return subprocess.run(command, capture_output=True, text=True).stdout

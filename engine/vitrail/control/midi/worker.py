@@ -69,20 +69,35 @@ def scan(api: str) -> None:
     _report(lambda: [*(_names(api, client) for client in clients), []])
 
 
-def _scan_jack() -> None:
-    """RtMidi sees neither a server's death, nor a port that returns between two looks."""
+def _libjack() -> ctypes.CDLL:
     from rtmidi import _rtmidi
 
     jack = ctypes.CDLL(_rtmidi.__file__)  # finds the very libjack that RtMidi uses
     jack.jack_client_open.restype = jack.jack_port_by_id.restype = ctypes.c_void_p
     jack.jack_get_ports.restype = ctypes.POINTER(ctypes.c_char_p)
     jack.jack_port_name.restype = ctypes.c_char_p
-    left: list[str] = []
+    return jack
 
-    def connect() -> ctypes.c_void_p:
-        if client := jack.jack_client_open(CLIENT.encode(), _JACK_NO_START_SERVER, None):
-            return ctypes.c_void_p(client)
-        raise OSError
+
+def _jack_client(jack: ctypes.CDLL) -> ctypes.c_void_p:
+    if client := jack.jack_client_open(CLIENT.encode(), _JACK_NO_START_SERVER, None):
+        return ctypes.c_void_p(client)
+    raise OSError
+
+
+def _await_connections() -> None:
+    """JACK drops what is sent before a connection's first cycle. Activating waits for that."""
+    jack = _libjack()
+    with _watched(), contextlib.suppress(OSError):
+        client = _jack_client(jack)
+        jack.jack_activate(client)
+        jack.jack_client_close(client)
+
+
+def _scan_jack() -> None:
+    """RtMidi sees neither a server's death, nor a port that returns between two looks."""
+    jack = _libjack()
+    left: list[str] = []
 
     def names(flag: int) -> list[str]:
         ports = jack.jack_get_ports(client, None, b"midi", ctypes.c_ulong(flag))
@@ -100,7 +115,7 @@ def _scan_jack() -> None:
         gone = [left.pop() for _ in range(len(left))]
         return [names(_JACK_OUTPUT), names(_JACK_INPUT), gone]
 
-    client = _wait_for(connect, lambda _: None)
+    client = _wait_for(lambda: _jack_client(jack), lambda _: None)
     on_port = ctypes.CFUNCTYPE(None, ctypes.c_uint32, ctypes.c_int, ctypes.c_void_p)(unregistered)
     on_death = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(lambda _: os._exit(1))
     with _watched():
@@ -151,7 +166,7 @@ def _wait_for(
 
 
 def _open(api: str, client: Any, name: str, twin: int) -> None:
-    """Says why it has to wait, if it does, and then an empty word."""
+    """Says why it has to wait, if it does. The caller then says an empty word."""
 
     def attempt() -> None:
         places = [place for place, each in enumerate(_names(api, client)) if each == name]
@@ -160,7 +175,8 @@ def _open(api: str, client: Any, name: str, twin: int) -> None:
         client.open_port(places[twin], "port")
 
     _wait_for(attempt)
-    _parent.say("")
+    if api == "jack":
+        _await_connections()
 
 
 @contextlib.contextmanager
@@ -180,17 +196,21 @@ def _own_client(api: str, is_input: bool) -> Iterator[Any]:
 
 def read(api: str, name: str, twin: int) -> None:
     """Says each message, with the time of its arrival."""
-    opened = False
+    opened, opening = False, threading.Lock()
 
     def forward(event: tuple[list[int], float], _: object) -> None:
-        if opened:
-            _parent.say((bytes(event[0]), time.perf_counter()))
+        with opening:
+            if opened:
+                _parent.say((bytes(event[0]), time.perf_counter()))
 
     with _own_client(api, True) as client:
         client.ignore_types(sysex=True, timing=False, active_sense=True)
         client.set_callback(forward)
         _open(api, client, name, twin)
-        opened = True
+        # No message may come before that word, and none after it may be dropped.
+        with opening:
+            _parent.say("")
+            opened = True
         _parent.has_left.wait()
 
 
@@ -198,6 +218,7 @@ def write(api: str, name: str, twin: int) -> None:
     """Each order is a list of messages."""
     with _own_client(api, False) as client:
         _open(api, client, name, twin)
+        _parent.say("")
         for messages in iter(_parent.orders.get, None):
             for start in range(0, len(messages), _BURST):
                 with _watched():

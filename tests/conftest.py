@@ -22,6 +22,18 @@ for name in ("DISPLAY", "WAYLAND_DISPLAY"):
     os.environ.pop(name, None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a worker, and so do all that use JACK.
+
+    libjack names a client's socket without its server, so two servers lose each other's clients.
+    """
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            group = "jack" if "jack" in item.fixturenames else item.path.stem
+            item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Keeps settings, autosaves and caches out of the user's own folders."""

@@ -21,6 +21,7 @@ import pytest
 
 from tests.manual import BLOCKS, COMMAND, COMMANDS, PAGES, PROSE, ROOT, SPANS, typed
 from tests.rig.gl import isf, write
+from tests.rig.jack import jack_ports
 from tests.rig.live import playing
 from tests.rig.netns import HERE, isolated
 from tests.rig.screen import xvfb
@@ -147,7 +148,7 @@ def plays(line, folder, user, screen):
 def plays_with_a_sound_card(line, folder, user, jack):
     card = subprocess.Popen(["jack_metro", "-n", "Scarlett 2i2", "-b", "120"])
     try:
-        until(lambda: "Scarlett" in run("jack_lsp", folder, {}))
+        until(lambda: "Scarlett" in jack_ports())
         with typed(line, folder, user) as show:
             show.wait_for("/status/audio/state", "listening")
     finally:
@@ -255,9 +256,15 @@ HOW_TO_RUN = {
 }
 
 
-@pytest.mark.parametrize("line", COMMANDS)
-def test_command(request, line):
+def case(line):
     how = next((how for start, how in HOW_TO_RUN.items() if re.match(start, line)), None)
+    uses_jack = how and "jack" in inspect.signature(how).parameters
+    marks = [pytest.mark.xdist_group("jack")] if uses_jack else []
+    return pytest.param(line, how, id=line, marks=marks)
+
+
+@pytest.mark.parametrize(("line", "how"), [case(line) for line in COMMANDS])
+def test_command(request, line, how):
     assert how, "no test runs this command"
     call(how, request, line=line)
 

@@ -105,18 +105,21 @@ def test_a_mapping_is_reloaded(display, show_file):
         until(lambda: show.send("/b", 1.0) or display.shows((0, 0, 255)), "the new mapping")
 
 
-def test_a_shader_that_is_up_when_the_stage_crashes_twice_is_benched(show, display):
-    show.send("/layer/add", "green")
-    show.send("/layer/3/opacity", 0.5)
-    display.wait_for((127.5, 127.5, 0))
-    for color in ((127.5, 127.5, 0), (255, 0, 0)):
-        old = show.pid("stage")
-        os.kill(old, signal.SIGSEGV)
-        until(lambda: show.pid("stage") not in (None, old), "a new stage")  # noqa: B023
-        display.wait_for(color)
-    assert show.get("/status/benched").endswith("green.fs")
-    show.send("/show/unbench")
-    display.wait_for((127.5, 127.5, 0))
+def test_a_shader_that_is_up_when_the_stage_crashes_twice_is_benched(display, show_file):
+    # So few frames that green is plainly the newer, and each crash comes between two of them.
+    with playing(show_file, "--fps", "2", env=display.env) as show:
+        display.wait_for((255, 0, 0))
+        show.send("/layer/add", "green")
+        show.send("/layer/3/opacity", 0.5)
+        display.wait_for((127.5, 127.5, 0))
+        for color in ((127.5, 127.5, 0), (255, 0, 0)):
+            old = show.pid("stage")
+            os.kill(old, signal.SIGSEGV)
+            until(lambda: show.pid("stage") not in (None, old), "a new stage")  # noqa: B023
+            display.wait_for(color)
+        assert show.get("/status/benched").endswith("green.fs")
+        show.send("/show/unbench")
+        display.wait_for((127.5, 127.5, 0))
 
 
 def test_the_shader_that_hangs_the_stage_is_benched_and_not_a_newer_one(display, show_file):

@@ -14,6 +14,7 @@ import pytest
 from pytest import approx
 
 from tests.control.audio.patterns import tone, track, write_wav
+from tests.rig.jack import jack_ports
 from tests.rig.wait import until
 from tests.show.stopwatch import bare_board, beats_off
 from vitrail.control.audio import input_names
@@ -36,7 +37,7 @@ def mixer(name="Booth Mixer"):
     """Plays a steady tone of 240 Hz."""
     with subprocess.Popen(["jack_simple_client", name], stderr=subprocess.DEVNULL) as client:
         try:
-            until(lambda: f"{name}:output2" in subprocess.getoutput("jack_lsp"), "the mixer")
+            until(lambda: f"{name}:output2" in jack_ports(), "the mixer")
             yield
         finally:
             client.terminate()
@@ -164,7 +165,7 @@ def test_a_file_is_played_aloud_round_and_round(jack, tmp_path):
         async with Desk(str(path)).running() as desk:
             await desk.until(lambda: len(desk.sounds) > 200)
             assert desk.sounds[-1].fft[0].argmax() == 16
-            assert "\n   system:playback_1" in subprocess.getoutput("jack_lsp -c")
+            until(lambda: "\n   system:playback_1" in jack_ports("-c"), "the speakers")
             desk.board.set("/audio/input", "off")
             await desk.silent()
             desk.board.set("/audio/input", "short set.wav")

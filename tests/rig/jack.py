@@ -6,6 +6,19 @@ from contextlib import contextmanager
 @contextmanager
 def jack_server(name, waits=True):
     """A JACK server of our own, with no hardware behind it."""
+    server = None
+    try:
+        with _running(name, waits) as server:
+            yield server
+    finally:
+        # A machine has eight places for servers. Only a namesake frees that of one that died.
+        if server and server.returncode:
+            with _running(name, waits):
+                pass
+
+
+@contextmanager
+def _running(name, waits):
     env = os.environ | {"JACK_NO_AUDIO_RESERVATION": "1"}
     # Synchronous, so that a late client on a loaded machine delays a cycle and loses nothing.
     timing = ["--sync", "-t", "2000"] if waits else ["-t", "300"]

@@ -158,7 +158,7 @@ def run(folder, seconds, rates):
     )
     script = "from bench.flood import play_with_a_tap; play_with_a_tap()"
     program = (sys.executable, "-c", script, folder / "tap")
-    options = ("--headless", "--size", "320x180", "--mapping", folder / "flood.toml")
+    options = ("--headless", "--size", "320x180", "--fps", 60, "--mapping", folder / "flood.toml")
     with playing(folder / "show.toml", *options, program=program) as show:
         until(lambda: "Flood" in show.get("/status/controllers"), "the controller")
         time.sleep(2)

@@ -100,7 +100,7 @@ def swap(watch, path, text):
 def start(watch, display, path):
     until(lambda: not watch.has_picture())
     since = time.perf_counter()
-    show = Playing(path, "--fresh", env=display.env)
+    show = Playing(path, "--fresh", "--fps", "60", env=display.env)
     # A start fills both cores, and quicker polling would slow it.
     seconds = watch.seconds_until(watch.has_picture, since, poll_s=0.004)
     show.quit()
@@ -114,7 +114,7 @@ def on_one_screen(folder, heavy, shows):
         for name, path in (named | {path[-20:]: path for path in shows}).items():
             starts = [start(watch, display, path) for _ in range(7)]
             report(f"start to picture, warm: {name}", starts[1:])
-        with playing(folder / "show.toml", "--fresh", env=display.env) as show:
+        with playing(folder / "show.toml", "--fresh", "--fps", "60", env=display.env) as show:
             time.sleep(4)
 
             def after(color, *message):

@@ -3,8 +3,8 @@
     python -m bench.steady PUBLISHED [--only overload|demo] [--seconds 80] [--cue N]
 
 The overload is the reference show, at the frame rate that gives it a third of the time it needs.
-The demo plays at 30 fps. A frame is on time if its work fits the budget and it did not miss its
-turn. Each show loads behind a blackout, and counting starts 2 s after that is lifted.
+The demo plays at the default rate. A frame is on time if its work fits the budget and it did not
+miss its turn. Each show loads behind a blackout, and counting starts 2 s after that is lifted.
 It exits 1 on a miss.
 """
 
@@ -47,15 +47,15 @@ def scales_in(seen):
     return ", ".join([f"canvas {seen['scale']:.2f}", *sorted(layers)])
 
 
-def watch(name, arguments, fps, given):
-    print(f"\n{name} at {fps:.1f} fps")
-    window = ("--window", "{}x{}".format(*SIZE), "--fps", fps, "--blackout")
+def watch(name, arguments, given):
+    window = ("--window", "{}x{}".format(*SIZE), "--blackout")
     with (
         tempfile.TemporaryDirectory() as home,
         xvfb(*SIZE) as display,
         playing(*arguments, *window, env=display.env | {"VITRAIL_HOME": home}) as show,
     ):
-        programs = None
+        fps, programs = show.get("/status/target_fps"), None
+        print(f"\n{name} at {fps:.1f} fps")
         while programs != (programs := status(show)["programs"]):
             time.sleep(1.5)
         if name == "demo" and given.cue:
@@ -106,10 +106,10 @@ def main():
         offline = Offline(gpu, open_target(str(peers.SHOW), [given.published]), SIZE)
         needs_ms = frame_ms(gpu.ctx, {"": offline.draw}, 10)[""]
         print(f"{gpu.name}: the reference show needs {needs_ms:.1f} ms at full size")
-        show = (peers.SHOW, "--library", given.published)
-        results.append(watch("overload", show, 3000 / needs_ms, given))
+        show = (peers.SHOW, "--library", given.published, "--fps", 3000 / needs_ms)
+        results.append(watch("overload", show, given))
     if given.only != "overload":
-        results.append(watch("demo", (), 30, given))
+        results.append(watch("demo", (), given))
     sys.exit(not all(results))
 
 

@@ -77,7 +77,8 @@ def rehearse(
 ) -> Rehearsal:
     """The size and the rate are the output's, unless they are given."""
     machine, document, about_rig = settings.load(), opened.document, list[str]()
-    screen, pacer = rig.output_screen(screen_name or machine.screen, about_rig), Pacer(fps)
+    screen = rig.output_screen(screen_name or machine.screen, about_rig)
+    pacer = Pacer(fps, gpu.is_software)
     pacer.follow(screen.rate_hz if screen else 0)
     size = size or ((screen.width, screen.height) if screen else _NO_SCREEN)
     found = Rehearsal(size, 1 / pacer.period_s, errors=list(document.problems))

@@ -52,7 +52,10 @@ def _machine_options(command: Any) -> Any:
 @click.option("--headless", is_flag=True, help="Plays with no window.")
 @click.option("--size", type=options.SIZE, help="The canvas. [default: the output's size]")
 @click.option(
-    "--fps", type=options.FPS, callback=options.finite, help="[default: the screen's rate]"
+    "--fps",
+    type=options.FPS,
+    callback=options.finite,
+    help="[default: the screen's rate; about 30 with no GPU]",
 )
 @options.settings
 @click.option("--blackout", is_flag=True, help="Starts dark.")

@@ -13,9 +13,10 @@ _RECENT = 120
 class Pacer:
     """A timer cap. Where vsync works it runs a little ahead of the screen, and never binds."""
 
-    def __init__(self, fps: float | None) -> None:
-        self._fps = fps
-        self.period_s = 1 / (fps or 60)
+    def __init__(self, fps: float | None, is_software: bool) -> None:
+        # With no GPU, copying 60 frames to the screen would leave little time for the picture.
+        self._fps, self._aim_hz = fps, 30 if is_software else 60
+        self.period_s = 1 / (fps or self._aim_hz)
         self._timer_s = self.period_s
         self._due = 0.0
         self._last_start: float | None = None
@@ -26,7 +27,8 @@ class Pacer:
     def follow(self, screen_hz: float) -> None:
         if not self._fps:
             # A projector that runs at 120 Hz is still well served by every second refresh.
-            hz = screen_hz / max(round(screen_hz / 60), 1) if screen_hz >= 23 else 60
+            aim_hz = self._aim_hz
+            hz = screen_hz / max(round(screen_hz / aim_hz), 1) if screen_hz >= 23 else aim_hz
             self.period_s, self._timer_s = 1 / hz, 0.995 / hz
 
     @property

@@ -57,7 +57,7 @@ class Stage:
         gpu = self._gpu = Gpu(self._output.ctx) if self._output else headless()
         self._size = options.size or options.window or _HEADLESS_SIZE
         renderer = self._renderer = Renderer(gpu, self._size, patient=False)
-        self._pacer = Pacer(options.fps)
+        self._pacer = Pacer(options.fps, gpu.is_software)
         self._governor = Governor(renderer, self._pacer.period_s)
         self._guard, self._projector = FlashGuard(gpu), Projector(gpu)
         self._loader = Loader(renderer, self._link.send)

@@ -30,8 +30,8 @@ from tests.rig.wait import until
 
 SCENES = ("Sine Warp Gradient", "Color Schemes", "Brick Pattern", "Spiral", "Truchet Tile")
 EFFECTS = ("Kaleidoscope", "RGB Halftone")
-CLIP, BPM, FPS, ROUNDS = "loop 夜", 126, 20, 3
-OPTIONS = ("--size", "320x240", "--fps", str(FPS), "--audio", "PortAudio")
+CLIP, BPM, ROUNDS = "loop 夜", 126, 3
+OPTIONS = ("--audio", "PortAudio")
 _PLAYER = """
 import sys, wave, numpy, sounddevice
 song = numpy.frombuffer(wave.open(sys.argv[1]).readframes(-1), "<i2").reshape(-1, 2)
